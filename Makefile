@@ -1,29 +1,31 @@
-# PYTHON=PATH chooses the interpreter. Otherwise it is the first found that wordlab supports.
 CORES ?= all
-BIN := .venv/bin
+# Python and gensim come from conda-forge, by the first of these tools that is installed. With none,
+# or with CONDA= given, the environment is one of PYTHON's, and lacks gensim.
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
 PINS := envs/requirements.txt
-PIP := -m pip install --quiet --disable-pip-version-check --only-binary gensim,llvmlite,numba
-INSTALL := $(PIP) --constraint $(PINS) --editable
+FORGE = --quiet --yes --prefix "$(abspath $(VENV))" --override-channels --channel conda-forge
+INSTALL := -m pip install --quiet --disable-pip-version-check --only-binary gensim,llvmlite,numba
 # Apart from .venv, where the Slurm plugin would slow every start of Snakemake.
 SLURM_VENV := build/slurm-venv
-FLOORS_VENV ?= build/floors-venv
-NEW_VENV = python=$$(envs/find-python $(PYTHON)) && "$$python" -m venv --clear
-PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run setup test lint format bench revisions test-floors test-wheel test-cluster test-conda pins
+.PHONY: run setup test lint format bench revisions test-pip test-wheel test-cluster test-conda pins
 
-run: .venv/.installed
+run: $(VENV)/.installed
 	$(BIN)/wordlab run --cores $(CORES) $(ARGS)
 
-setup: .venv/.installed-dev
+setup: $(VENV)/.installed-dev
 
 test: setup
-	$(BIN)/python $(PYTEST) $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
@@ -39,9 +41,9 @@ bench: setup
 revisions: setup
 	$(BIN)/python -m tests.workflow.expected_outputs $(ARGS)
 
-# Each dependency at the lowest version that pyproject.toml allows. They need Python 3.11 or 3.12.
-test-floors: $(FLOORS_VENV)/.installed
-	$(FLOORS_VENV)/bin/python $(PYTEST) $(ARGS)
+# The tests on PYTHON, with what pip alone can install.
+test-pip:
+	$(MAKE) test CONDA= VENV=build/pip-venv
 
 test-wheel: setup
 	$(BIN)/pytest tests/system/test_wheel.py $(ARGS)
@@ -56,26 +58,33 @@ test-conda: setup
 
 # Move the pins to the newest releases. A test then says what to change in envs/wordlab.yaml.
 pins:
-	$(NEW_VENV) build/pins
-	build/pins/bin/pip install --quiet ".[dev,slurm]"
-	build/pins/bin/pip list --format freeze --exclude wordlab --exclude pip --exclude setuptools >$(PINS)
+	rm -rf build/pins
+	$(MAKE) build/pins/.python VENV=build/pins
+	build/pins/bin/python $(INSTALL) ".[dev,gensim,slurm]"
+	build/pins/bin/pip list --format freeze --exclude wordlab --exclude pip >$(PINS)
 
-.venv/.installed: pyproject.toml $(PINS)
-	@test -x $(BIN)/pip && envs/find-python $(BIN)/python >/dev/null 2>&1 || { $(NEW_VENV) .venv; }
-	$(BIN)/python $(INSTALL) .
+# gensim comes without its dependencies, so that every other library is PyPI's on every machine.
+$(VENV)/.python: .python-version
+ifneq ($(CONDA),)
+	rm -rf $(VENV)
+	"$(CONDA)" create $(FORGE) python=$(shell cat .python-version) pip
+	"$(CONDA)" install $(FORGE) --no-deps $(shell grep ^gensim== $(PINS))
+else
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 14) and sys.exit("wordlab needs Python 3.14 or later: give PYTHON=PATH, or install micromamba")'
+	$(PYTHON) -m venv --clear $(VENV)
+	@echo "Without micromamba, mamba or conda there is no gensim, and so no engine: gensim, method: fasttext, to_gensim or gensim-data names. Their tests are skipped."
+endif
 	touch $@
 
-.venv/.installed-dev: .venv/.installed
-	$(BIN)/python $(INSTALL) ".[dev]"
+$(VENV)/.installed: $(VENV)/.python pyproject.toml hatch_build.py $(PINS)
+	$(BIN)/python $(INSTALL) --constraint $(PINS) --editable ".$$(test -d $(VENV)/conda-meta && echo [gensim])"
 	touch $@
 
-$(SLURM_VENV)/.installed: pyproject.toml $(PINS)
-	$(NEW_VENV) $(SLURM_VENV)
-	$(SLURM_VENV)/bin/python $(INSTALL) ".[slurm]"
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(BIN)/python $(INSTALL) --constraint $(PINS) --editable ".[dev]"
 	touch $@
 
-$(FLOORS_VENV)/.installed: pyproject.toml
-	$(NEW_VENV) $(FLOORS_VENV)
-	sed -nE 's/^ +"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+).*/\1==\3/p' pyproject.toml >$(FLOORS_VENV)/floors.txt
-	$(FLOORS_VENV)/bin/python $(PIP) --constraint $(FLOORS_VENV)/floors.txt --editable ".[test]"
+$(SLURM_VENV)/.installed: $(VENV)/.installed
+	$(BIN)/python -m venv --clear $(SLURM_VENV)
+	$(SLURM_VENV)/bin/python $(INSTALL) --constraint $(PINS) --editable ".[slurm]"
 	touch $@

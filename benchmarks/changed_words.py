@@ -13,7 +13,7 @@ import numpy as np
 import wordlab
 from wordlab.comparison.stability import NEIGHBOURS, nearest_words
 from wordlab.corpus.sources import resolve
-from wordlab.kernels.cores import usable_cores
+from wordlab.machine import usable_cores
 
 EXCHANGED = 30
 DRAWS = 10

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import wordlab
 from benchmarks.measuring import print_header, print_row
 
-Ids = NDArray[np.int64]
+type Ids = NDArray[np.int64]
 
 
 def walks(count: int, seed: int = 0) -> tuple[list[list[int]], Ids]:

@@ -20,7 +20,7 @@ class Measure:
         return next(line for line in reversed(self.lines) if text in line[1])
 
 
-Contestant = Callable[[], Measure]
+type Contestant = Callable[[], Measure]
 
 # A process starts with its parent's peak memory on record, so each command gets a small parent.
 _PARENT = """

@@ -9,17 +9,14 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
 from benchmarks.measuring import print_header, print_row
 from wordlab.vectors.spelling import Guesser, blend
 
-Result = TypeVar("Result")
 
-
-def timed(work: str, call: Callable[[], Result]) -> Result:
+def timed[Result](work: str, call: Callable[[], Result]) -> Result:
     started = time.perf_counter()
     result = call()
     print_row(work, f"{time.perf_counter() - started:.3f}")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.errors import plain_errors
+from wordlab.machine import affordable_mb
 from wordlab.vocabulary.encoded import EncodedSample
 
 
@@ -16,7 +17,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--output", type=Path, required=True)
     args = parser.parse_args()
-    sample, budget = EncodedSample(args.sample), args.memory_mb * 2**20
+    sample, budget = EncodedSample(args.sample), affordable_mb(args.memory_mb) * 2**20
     with plain_errors():
         count_cooccurrences(sample, args.window, args.output, budget, args.threads)
 

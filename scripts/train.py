@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wordlab.cooccurrence.records import Records
 from wordlab.errors import plain_errors
+from wordlab.machine import affordable_mb
 from wordlab.training.model_folder import train_model
 from wordlab.training.protocol import Inputs
 from wordlab.vocabulary.encoded import EncodedSample
@@ -23,7 +24,7 @@ def main() -> None:
     args = parser.parse_args()
     with plain_errors():
         records = args.cooccurrence and Records(args.cooccurrence)
-        inputs = Inputs(EncodedSample(args.sample), records, args.memory_mb)
+        inputs = Inputs(EncodedSample(args.sample), records, affordable_mb(args.memory_mb))
         train_model(args.settings, inputs, args.output, args.identity, args.threads)
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import wordlab
 from tests.corpus.stages import made_up_lines, sample_of, write_parts
+from tests.oracle import needs_gensim
 from wordlab.api import one_model
 from wordlab.config.grid import SAMPLE_DEFAULTS, model_settings
 from wordlab.cooccurrence.counting import count_cooccurrences
@@ -57,6 +58,7 @@ def test_paths_strings_and_tokens_give_the_workflows_bytes(tmp_path, monkeypatch
     assert found == 3 * [through_folders(parts, given)]
 
 
+@needs_gensim
 def test_gensims_engine_trains_too():
     vectors = wordlab.train(TOKENS, engine="gensim", threads=1, **SMALL)
     assert vectors.words == wordlab.train(TOKENS, **SMALL).words

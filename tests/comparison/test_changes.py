@@ -57,7 +57,7 @@ def test_distances_are_those_of_plain_procrustes():
 
 def test_each_side_gives_its_own_neighbours():
     a, b = model(1), model(2, exchanged=PLANTED)
-    for row in wordlab.compare(a, b.to_gensim(), 3).itertuples():
+    for row in wordlab.compare(a, b, 3).itertuples():
         assert row.neighbours_a == [word for word, _ in a.neighbours(row.word)]
         assert row.neighbours_b == [word for word, _ in b.neighbours(row.word)]
 

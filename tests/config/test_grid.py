@@ -63,7 +63,7 @@ def test_a_setting_that_a_method_does_not_read_is_dropped(load):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("baseline: {engine: gensim}", "architecture: engine: gensim has no method: glove"),
+        ("baseline: {engine: gensim, method: glove}", "size: engine: gensim has no method: glove"),
         ("experiments: {a: {engine: gensim, method: positional}}", "has no method: positional"),
         ("experiments: {a: {alpha: 0.00001}}", "below min_alpha"),
         ("experiments: {a: {max_n: 3}}", "below min_n"),

@@ -1,14 +1,13 @@
 import bz2
 import gzip
-import io
 import json
 import lzma
 import tracemalloc
+from compression import zstd
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from xopen import xopen
 
 from tests.corpus.stages import contents, decoded, made_up_lines, sample_of, seeded, write_parts
 from wordlab.corpus import articles
@@ -20,14 +19,7 @@ LINES = made_up_lines()
 TEXT = "".join(f"{line}\n" for line in LINES)
 
 
-def zstd(data):
-    packed = io.BytesIO()
-    with xopen(packed, "wb", format="zst", threads=0) as file:
-        file.write(data)
-    return packed.getvalue()
-
-
-PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".zst": zstd}
+PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".zst": zstd.compress}
 
 
 def read(part):

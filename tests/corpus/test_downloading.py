@@ -13,8 +13,8 @@ from types import SimpleNamespace
 
 import pytest
 from gdown.exceptions import FileURLRetrievalError
-from gensim import downloader
 
+from tests.oracle import HAS_GENSIM, needs_gensim
 from wordlab.corpus import downloading, patience
 from wordlab.corpus.downloading import download
 from wordlab.corpus.sources import gensim_download
@@ -76,9 +76,14 @@ def server(monkeypatch, tmp_path_factory):
         monkeypatch.setattr(patience, "time", SimpleNamespace(sleep=server.waits.append))
         monkeypatch.setattr(downloading, "DRIVE_RESUMES", 0)
         monkeypatch.setattr(downloading, "DRIVE_URL", server.url + "/{}")
-        monkeypatch.setattr(downloader, "BASE_DIR", str(tmp_path_factory.mktemp("gensim-data")))
-        monkeypatch.setattr(downloader, "DOWNLOAD_BASE_URL", server.url)
-        monkeypatch.setattr(downloader._load_info, "__defaults__", (f"{server.url}/list", "utf-8"))
+        if HAS_GENSIM:
+            from gensim import downloader
+
+            monkeypatch.setattr(downloader, "BASE_DIR", str(tmp_path_factory.mktemp("gensim-data")))
+            monkeypatch.setattr(downloader, "DOWNLOAD_BASE_URL", server.url)
+            monkeypatch.setattr(
+                downloader._load_info, "__defaults__", (f"{server.url}/list", "utf-8")
+            )
         threading.Thread(target=server.serve_forever, args=[0.005]).start()
         yield server
         server.shutdown()
@@ -249,6 +254,7 @@ def serve_gensim_data(server, *replies):
     server.replies["/tiny-test-2/tiny-test-2.gz"] = list(replies)
 
 
+@needs_gensim
 def test_a_gensim_name_is_resumed_and_needs_the_right_checksum(server, fetch):
     serve_gensim_data(server, 503, NEW_PART, Reply(PART, breaks_after=3000))
     with pytest.raises(WordlabError, match="tiny-test-2: download failed: its checksum is wrong"):
@@ -258,12 +264,13 @@ def test_a_gensim_name_is_resumed_and_needs_the_right_checksum(server, fetch):
 
 
 def test_a_file_that_gensim_has_fetched_needs_no_request(server, fetch):
-    folder = Path(downloader.BASE_DIR, "tiny-test-2")
+    folder = Path(pytest.importorskip("gensim.downloader").BASE_DIR, "tiny-test-2")
     folder.mkdir()
     (folder / "tiny-test-2.gz").write_bytes(PART)
     assert (fetch(source="gensim:tiny-test-2"), server.requests) == (PART, [])
 
 
+@needs_gensim
 def test_an_unknown_gensim_name_lists_the_known_ones(server, fetch):
     with pytest.raises(WordlabError, match="list of names could not be fetched"):
         fetch(source="gensim:tiny-test-3")
@@ -272,6 +279,7 @@ def test_an_unknown_gensim_name_lists_the_known_ones(server, fetch):
         fetch(source="gensim:tiny-test-3")
 
 
+@needs_gensim
 def test_a_corpus_under_pretrained_is_refused_before_any_download(server, fetch):
     with pytest.raises(WordlabError, match=r"pretrained: wiki-english-20171001 .* text, not vect"):
         gensim_download("wiki-english-20171001")

@@ -1,13 +1,12 @@
 import bz2
 import gzip
-from pathlib import Path
+import multiprocessing
 
 import pytest
-from gensim.corpora import wikicorpus
-from gensim.test.utils import datapath
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests import oracle
 from tests.corpus.layouts import as_dump, write
 from tests.corpus.stages import seeded
 from wordlab.corpus.dumps import clean_dump
@@ -16,7 +15,7 @@ from wordlab.corpus.formats.markup import remove_markup
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.filters import apply_token_rule
 
-DUMP = Path(datapath("enwiki-table-markup.xml.bz2"))
+DUMP = oracle.gensim_file("enwiki-table-markup.xml.bz2")
 XML = bz2.decompress(DUMP.read_bytes())
 MULTISTREAM = b"".join(bz2.compress(XML[at : at + 20_000]) for at in range(0, len(XML), 20_000))
 MARKUP = [
@@ -57,17 +56,19 @@ def in_small_batches(monkeypatch):
 
 
 @pytest.mark.parametrize("name", [DUMP.name, "bgwiki-latest-pages-articles-shortened.xml.bz2"])
-def test_letters_gives_the_words_of_wikicorpus(tmp_path, name):
-    dump = Path(datapath(name))
-    expected = list(wikicorpus.WikiCorpus(dump, 1, dictionary={}).get_texts())
+def test_letters_gives_the_words_of_wikicorpus(tmp_path, monkeypatch, name):
+    # WikiCorpus hands its process what only a fork can carry.
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("fork").Process)
+    dump = oracle.gensim_file(name)
+    expected = list(oracle.WikiCorpus(dump, 1, dictionary={}).get_texts())
     assert expected and words(cleaned(dump, tmp_path), "letters") == expected
 
 
 @settings(seeded, max_examples=400)
 @given(st.lists(st.sampled_from(MARKUP), max_size=30).map("".join))
 def test_any_markup_leaves_the_words_that_wikicorpus_leaves(page):
-    expected = wikicorpus.tokenize(wikicorpus.filter_wiki(page))
-    assert wikicorpus.tokenize(remove_markup(page)) == expected
+    expected = oracle.tokenize(oracle.filter_wiki(page))
+    assert oracle.tokenize(remove_markup(page)) == expected
 
 
 def test_processes_and_compression_change_nothing(tmp_path, monkeypatch):

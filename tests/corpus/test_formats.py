@@ -31,7 +31,6 @@ from wordlab.corpus import downloading
 from wordlab.corpus.formats import chunks
 from wordlab.corpus.sources import resolve
 from wordlab.errors import WordlabError
-from wordlab.files.gensim_data import gensim_file
 
 TEXTS = [line.replace(" ", '\n"R&D"; ', 1) for line in made_up_lines(40)]
 WORDS = words_of(TEXTS)
@@ -44,7 +43,10 @@ RECORDS = {
     "wiki_00": as_extracted_json,
     "wiki_01": as_extracted_docs,
 }
-NEWS = gensim_file("lee_background.cor").read_text().splitlines()[:40]
+NEWS = [
+    line[: 900 + 37 * n]
+    for n, line in enumerate(next(resolve("starter").blocks()).decode().splitlines()[:40])
+]
 
 
 @pytest.fixture(autouse=True)

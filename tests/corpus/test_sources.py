@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.corpus.stages import sample_of
+from tests.oracle import needs_gensim
 from wordlab.corpus.sources import Download, gensim_download, resolve
 from wordlab.errors import WordlabError
 
@@ -104,6 +105,7 @@ def test_a_list_keeps_its_order():
     assert resolve(["notes.md", Path("my")]).parts == [other, *files]
 
 
+@needs_gensim
 def test_a_file_may_have_the_name_of_a_known_corpus():
     files = touch("text8")
     assert resolve("./text8").parts == resolve(Path("text8")).parts == files
@@ -128,6 +130,7 @@ def test_the_course_downloads_only_the_parts_that_are_not_in_data():
     assert corpus.parts == [download.path, *by_hand]
 
 
+@needs_gensim
 def test_names_in_gensim_data_are_told_from_paths():
     assert resolve("text8").downloads[0].source == "gensim:text8"
     name = "glove-wiki-gigaword-100"

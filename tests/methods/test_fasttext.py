@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from gensim.models import FastText
 
+from tests import oracle
+from tests.oracle import needs_gensim
 from tests.training.samples import settings_for, write_sample, zipf_articles
 from wordlab.config.grid import model_settings
 from wordlab.training.loop import fit
@@ -9,6 +10,7 @@ from wordlab.training.protocol import Inputs
 
 
 @pytest.mark.parametrize("max_n", [6, 0])
+@needs_gensim
 def test_the_vectors_are_those_of_gensims_own_call(tmp_path, max_n):
     articles = zipf_articles(40, 100, 200)
     sample = write_sample(tmp_path, articles)
@@ -17,7 +19,7 @@ def test_the_vectors_are_those_of_gensims_own_call(tmp_path, max_n):
 
     usual = {"sg": 1, "alpha": 0.05, "min_alpha": 0, "ns_exponent": 0.5, "seed": 42}
     vocabulary = {"min_count": 0, "sorted_vocab": 0, "bucket": 40 * len(sample.words)}
-    model = FastText(workers=1, **usual, **vocabulary, **changes)
+    model = oracle.FastText(workers=1, **usual, **vocabulary, **changes)
     model.build_vocab_from_freq(dict(zip(sample.words, sample.counts.tolist(), strict=True)))
     untrained = model.wv[sample.words]
     model.train(articles, total_words=len(sample.tokens), epochs=1)
@@ -27,6 +29,7 @@ def test_the_vectors_are_those_of_gensims_own_call(tmp_path, max_n):
 
 @pytest.mark.parametrize("method", ["fasttext", "svd"])
 @pytest.mark.parametrize("engine", ["native", "gensim"])
+@needs_gensim
 def test_a_baselines_engine_has_no_effect(method, engine):
     chosen = model_settings({"method": method, "engine": engine}, "test")
     assert chosen == model_settings({"method": method}, "test")

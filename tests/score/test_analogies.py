@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
+from tests import oracle
+from tests.oracle import gensim_file
 from wordlab.files.atomic import read_json
 from wordlab.files.csv_files import read_records
-from wordlab.files.gensim_data import gensim_file
 from wordlab.score.analogies import answer
 from wordlab.score.outcomes import Outcome
 from wordlab.score.questions import Exam, Question, google_exam
@@ -79,7 +79,7 @@ def test_a_zero_vector_is_never_the_answer():
 @pytest.fixture(scope="module")
 def ours_and_gensims():
     path = gensim_file("euclidean_vectors.bin")
-    return read_vectors(path), KeyedVectors.load_word2vec_format(path, binary=True)
+    return read_vectors(path), oracle.KeyedVectors.load_word2vec_format(path, binary=True)
 
 
 @pytest.mark.filterwarnings("ignore:Call to deprecated")

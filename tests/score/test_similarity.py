@@ -2,23 +2,24 @@ import json
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy.stats import spearmanr
 
 import wordlab
+from tests import oracle
+from tests.oracle import gensim_file
 from wordlab.cli import main
 from wordlab.files.csv_files import read_records
-from wordlab.files.gensim_data import gensim_file
 from wordlab.score.exams import SIMILARITY_FILES
 
-VECTORS = gensim_file("euclidean_vectors.bin")
 PAIRS = [("Government", "minister", 8), ("police", "fire", 5), ("fire", "minister", 1)]
 PAIRS += [("police", "government", 5), ("governmental", "minister", 7), ("貓", "fire", 2)]
 
 
 @pytest.fixture(scope="module")
 def keyed():
-    return KeyedVectors.load_word2vec_format(VECTORS, binary=True)
+    return oracle.KeyedVectors.load_word2vec_format(
+        gensim_file("euclidean_vectors.bin"), binary=True
+    )
 
 
 @pytest.fixture
@@ -37,10 +38,18 @@ def test_scores_equal_gensims(keyed, mine, name):
 
 
 def test_all_pairs_count_with_guessed_vectors(keyed, mine, tmp_path, capsys):
-    vectors = wordlab.load_vectors(VECTORS)
+    vectors = wordlab.load_vectors(gensim_file("euclidean_vectors.bin"))
     cosines = [vectors.similarity(vectors.guess(a), b) for a, b, _ in PAIRS[:-1]] + [0]
     main(
-        ["score", str(VECTORS), "--questions", str(mine), "--json", "--predictions", f"{mine}.csv"]
+        [
+            "score",
+            str(gensim_file("euclidean_vectors.bin")),
+            "--questions",
+            str(mine),
+            "--json",
+            "--predictions",
+            f"{mine}.csv",
+        ]
     )
     scores = json.loads(capsys.readouterr().out)
     expected = spearmanr(cosines, [rating for *_, rating in PAIRS])[0]

@@ -10,7 +10,7 @@ def test_the_starter_runs_in_the_conda_environment(tmp_path):
     project.configure(experiments={"a": {"method": ["skipgram", "glove"]}})
     project.run("--sdm", "conda", "--conda-create-envs-only")
     # Any Python of that environment now signs in as it starts.
-    (libraries,) = tmp_path.glob(".snakemake/conda/*/lib/python3.11/site-packages")
+    (libraries,) = tmp_path.glob(".snakemake/conda/*/lib/python3.14/site-packages")
     register = tmp_path / "register"
     (libraries / "sitecustomize.py").write_text(
         f"import sys\nprint(*sys.orig_argv, file=open({json.dumps(str(register))}, 'a'))"

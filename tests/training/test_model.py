@@ -2,16 +2,18 @@
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
+from tests.oracle import needs_gensim
 from tests.training.samples import settings_for, train, write_sample, zipf_articles
 from wordlab.errors import WordlabError
 from wordlab.methods.word2vec import recipe
 from wordlab.terminal.progress import Progress
 from wordlab.training import checkpoint
+from wordlab.vectors.loading import read_vectors
 
 METHODS = ["skipgram", "cbow", "positional", "glove"]
-ENGINES = [*((method, "native") for method in METHODS), ("skipgram", "gensim"), ("cbow", "gensim")]
+ENGINES = [(method, "native") for method in METHODS]
+ENGINES += [pytest.param(method, "gensim", marks=needs_gensim) for method in METHODS[:2]]
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +26,8 @@ def vectors_file(folder):
 
 
 def unit_rows(folder, words):
-    vectors = KeyedVectors.load_word2vec_format(folder / "vectors.bin", binary=True)
-    return np.array([vectors.get_vector(word, norm=True) for word in words])
+    rows = read_vectors(folder / "vectors.bin")[words]
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -52,7 +54,7 @@ def test_a_topics_words_end_nearer_each_other(tmp_path, method, engine):
     assert min(cosines[:12, :12].min(), cosines[12:, 12:].min()) > cosines[:12, 12:].max()
 
 
-@pytest.mark.parametrize("engine", ["native", "gensim"])
+@pytest.mark.parametrize("engine", ["native", pytest.param("gensim", marks=needs_gensim)])
 def test_the_end_of_a_long_article_is_trained(tmp_path, engine):
     sample = write_sample(
         tmp_path, [[f"filler{i % 500}" for i in range(10_000)] + ["otter", "river"] * 50]

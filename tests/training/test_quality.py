@@ -5,6 +5,7 @@ import pytest
 
 import wordlab
 from benchmarks.ids import baskets, purity, walks
+from tests.oracle import needs_gensim
 from tests.training.samples import settings_for, train, write_sample, zipf_articles
 from wordlab.corpus.sources import resolve
 from wordlab.methods import method_for
@@ -57,6 +58,7 @@ def starter():
 
 # With uniform negatives the two agree to 0.66 and 0.20, and with no subsampling to 0.75 and 0.74.
 @pytest.mark.parametrize(("method", "epochs", "least"), [("skipgram", 2, 0.78), ("cbow", 5, 0.86)])
+@needs_gensim
 def test_the_starter_gives_the_vectors_that_gensim_gives(starter, method, epochs, least):
     (ours, our_lengths), (theirs, their_lengths) = (
         geometry(wordlab.train(starter, method=method, epochs=epochs, engine=engine, threads=1))

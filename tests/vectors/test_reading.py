@@ -11,13 +11,13 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from tests import oracle
+from tests.oracle import gensim_file
 from wordlab.errors import WordlabError
-from wordlab.files.gensim_data import gensim_file
 from wordlab.vectors import loading as reading
 from wordlab.vectors import row_parsers as rows
 from wordlab.vectors.loading import read_vectors
@@ -162,7 +162,7 @@ def test_a_whole_model_is_told_apart_from_its_vectors(name, message):
 )
 def test_real_files_equal_gensims_reading(name, options):
     ours = read_vectors(gensim_file(name))
-    theirs = KeyedVectors.load_word2vec_format(gensim_file(name), **options)
+    theirs = oracle.KeyedVectors.load_word2vec_format(gensim_file(name), **options)
     assert ours.words == theirs.index_to_key
     assert np.array_equal(ours.matrix, theirs.vectors)
 
@@ -233,7 +233,7 @@ def test_a_word_cut_inside_a_character_has_those_bytes_replaced(read, content):
 def test_a_real_file_with_a_few_garbled_words_is_read():
     path = gensim_file("pang_lee_polarity_fasttext.vec")
     ours = read_vectors(path)
-    theirs = KeyedVectors.load_word2vec_format(path, unicode_errors="replace")
+    theirs = oracle.KeyedVectors.load_word2vec_format(path, unicode_errors="replace")
     assert "clich\ufffds" in ours.words
     assert np.array_equal(ours.matrix, theirs[ours.words])
     assert set(ours.words) == set(theirs.index_to_key) - {None}

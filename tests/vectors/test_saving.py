@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from xopen import xopen
 
+from tests import oracle
 from wordlab.errors import WordlabError
 from wordlab.vectors import writing
 from wordlab.vectors.loading import read_vectors
@@ -18,7 +18,9 @@ VECTORS = WordVectors(WORDS, MATRIX)
 @pytest.mark.parametrize("name", ["v.bin", "v.vec", "v.txt.gz", "v.bin.bz2", "v.vec.xz", "v"])
 def test_gensim_reads_what_is_saved(tmp_path, name):
     VECTORS.save(tmp_path / "new" / name)
-    theirs = KeyedVectors.load_word2vec_format(tmp_path / "new" / name, binary=".bin" in name)
+    theirs = oracle.KeyedVectors.load_word2vec_format(
+        tmp_path / "new" / name, binary=".bin" in name
+    )
     assert theirs.index_to_key == WORDS
     assert np.array_equal(theirs.vectors, MATRIX)
 

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
+from tests import oracle
+from tests.oracle import gensim_file, needs_gensim
 from wordlab.errors import WordlabError
-from wordlab.files.gensim_data import gensim_file
 from wordlab.vectors.loading import as_vectors, read_vectors
 from wordlab.vectors.words import WordVectors
 
@@ -18,7 +18,7 @@ CASED = WordVectors(
 
 def test_lookups_equal_gensims():
     path = gensim_file("euclidean_vectors.bin")
-    ours, theirs = read_vectors(path), KeyedVectors.load_word2vec_format(path, binary=True)
+    ours, theirs = read_vectors(path), oracle.KeyedVectors.load_word2vec_format(path, binary=True)
     for found, expected in [
         (ours.neighbours("war"), theirs.most_similar("war", topn=5)),
         (ours.analogy("he", "his", "she"), theirs.most_similar(["his", "she"], ["he"], topn=5)),
@@ -117,6 +117,7 @@ def test_the_repr_shows_the_size_and_the_first_words():
     )
 
 
+@needs_gensim
 def test_vectors_go_to_gensim_and_back():
     theirs = CASED.to_gensim()
     assert theirs.similarity("Paris", "nice") == -1

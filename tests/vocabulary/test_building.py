@@ -2,10 +2,10 @@ import random
 from collections import Counter
 
 import pytest
-from gensim.models import Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests import oracle
 from tests.corpus.stages import (
     contents,
     decoded,
@@ -45,7 +45,7 @@ def test_a_sample_equals_the_plain_loop_and_gensims_vocabulary(parts, ratio, min
     lines = plain_sample(LINES, ratio)
     articles = list(map(plain_words, lines))
     counts = Counter(word for article in articles for word in article)
-    model = Word2Vec(vector_size=1, min_count=min_count, max_final_vocab=cap)
+    model = oracle.Word2Vec(vector_size=1, min_count=min_count, max_final_vocab=cap)
     model.build_vocab(articles)
     known = sorted(model.wv.index_to_key, key=lambda word: (-counts[word], word))
 

@@ -3,10 +3,10 @@ from unicodedata import category, normalize
 
 import pytest
 import regex
-from gensim.corpora.wikicorpus import tokenize
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tests import oracle
 from tests.corpus.stages import decoded, sample_of, seeded, write_parts
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.filters import apply_token_rule
@@ -16,8 +16,10 @@ LINES = st.lists(PIECES | st.characters(codec="utf-8", exclude_characters="\r\n\
     "".join
 )
 PLAIN_RULES = {
-    "letters": tokenize,
-    "english": lambda line: [word for word in tokenize(line) if word.isascii() and word.isalpha()],
+    "letters": lambda line: oracle.tokenize(line),
+    "english": lambda line: [
+        word for word in oracle.tokenize(line) if word.isascii() and word.isalpha()
+    ],
     "whitespace": str.split,
 }
 

@@ -2,8 +2,8 @@ import random
 from collections import Counter
 
 import pytest
-from gensim.models.phrases import Phrases
 
+from tests import oracle
 from tests.corpus.stages import decoded, sample_of, write_parts
 from wordlab.corpus import tokenised
 from wordlab.vocabulary.removed import why_removed
@@ -29,7 +29,7 @@ def text_with(*pieces):
 def test_the_text_is_gensims_and_the_vocabulary_is_built_on_it(tmp_path):
     text = text_with("new york", "new york times", "ice cream", "new_york") + "\n\nice"
     articles = [line.split() for line in text.split("\n") if line]
-    joined = list(Phrases(articles)[articles])
+    joined = list(oracle.Phrases(articles)[articles])
     counts = Counter(word for article in joined for word in article)
     sample = sample_of(write_parts(tmp_path, text), tokens="words", phrases=True, min_count=2)
 

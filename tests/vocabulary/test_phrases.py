@@ -3,10 +3,10 @@ from itertools import groupby
 from unittest.mock import patch
 
 import numpy as np
-from gensim.models.phrases import Phrases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests import oracle
 from wordlab.vocabulary import phrases_tally
 from wordlab.vocabulary.phrases import find_phrases
 
@@ -29,10 +29,10 @@ def compare_with_gensim(ids, cuts):
         phrases = find_phrases(iter(batches), WORDS, BytesIO)
     names = [f"w{word}" for word in range(WORDS)] + [f"w{a}_w{b}" for a, b in phrases.pairs]
     text = sentences(ids, names)
-    oracle = Phrases(text)
-    assert set(names[WORDS:]) == set(oracle.export_phrases())
+    theirs = oracle.Phrases(text)
+    assert set(names[WORDS:]) == set(theirs.export_phrases())
     joined = np.concatenate(list(phrases.join(iter(batches))))
-    assert sentences(joined, names) == [oracle[sentence] for sentence in text]
+    assert sentences(joined, names) == [theirs[sentence] for sentence in text]
     assert joined[joined < 0].tolist() == ids[ids < 0].tolist()
     return names[WORDS:]
 

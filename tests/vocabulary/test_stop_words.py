@@ -2,10 +2,10 @@
 import json
 
 import pytest
-from gensim.parsing.preprocessing import STOPWORDS
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests import oracle
 from tests.corpus.stages import decoded, sample_of, seeded, write_parts
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.stop_words import read_stopwords
@@ -117,4 +117,4 @@ def test_a_bad_stop_word_file_is_an_error(tmp_path, content, cause):
 
 
 def test_remove_means_gensims_stop_words():
-    assert read_stopwords("remove", "english") == STOPWORDS
+    assert read_stopwords("remove", "english") == oracle.STOPWORDS

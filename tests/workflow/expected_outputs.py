@@ -22,6 +22,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from tests.oracle import HAS_GENSIM
 from tests.workflow.project import Project
 from wordlab import load_vectors
 from wordlab.config.grid import SAMPLE_DEFAULTS
@@ -54,7 +55,8 @@ _UPSTREAM = {
 # A download and the list of models are their own identity. The methods stand for `train`.
 _UNGUARDED = ("download", "list_models", "train", "score_pretrained")
 NAMES = [rule for rule in declared_stages() if rule not in _UNGUARDED]
-NAMES += [f"{method.name}-{method.engine}" for method in METHODS]
+_METHODS = [method for method in METHODS if HAS_GENSIM or method.engine != "gensim"]
+NAMES += [f"{method.name}-{method.engine}" for method in _METHODS]
 
 _TOPICS = [
     "king queen prince princess man woman boy girl brother sister father mother",
@@ -120,7 +122,7 @@ def _text_and_methods(project, outputs):
         "whitespace": {"tokens": "whitespace", "phrases": True},
         "dump": {"corpus": "dump.xml"},
     }
-    methods = {f"{m.name}-{m.engine}": {"method": m.name, "engine": m.engine} for m in METHODS}
+    methods = {f"{m.name}-{m.engine}": {"method": m.name, "engine": m.engine} for m in _METHODS}
     # Of so few words, the usual subsampling would leave too little to learn from.
     baseline = _BASELINE | {"sample": 0.01}
     project.configure(corpus="text.txt", baseline=baseline, experiments=filters | methods)

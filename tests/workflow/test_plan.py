@@ -1,16 +1,14 @@
 import re
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-import yaml
 
+from tests.oracle import needs_gensim
 from tests.workflow.project import write_parts
 from wordlab.config.layers import load_config
 from wordlab.errors import WordlabError
-from wordlab.workflow import machine
 from wordlab.workflow.costs import Costs
 from wordlab.workflow.manifest import manifest
 from wordlab.workflow.narration import opening_lines
@@ -53,6 +51,7 @@ def test_the_corpus_can_be_varied(plan):
     assert plan().baseline not in found["models"]
 
 
+@needs_gensim
 def test_pretrained_files_of_one_name_stay_apart_and_a_known_name_is_downloaded(plan):
     for name in ("v.txt", "v.bin"):
         Path(name).touch()
@@ -128,15 +127,6 @@ def test_only_one_module_uses_snakemakes_internals():
     ]
 
 
-def test_a_containers_limits_count(tmp_path, monkeypatch):
-    monkeypatch.setattr(machine, "_CGROUPS", tmp_path)
-    (tmp_path / "memory.max").write_text("500000000\n")
-    (tmp_path / "cpu.max").write_text("50000 100000\n")
-    assert (machine.granted_cores(), machine.granted_memory_mb()) == (1, 500)
-    (tmp_path / "memory.max").write_text("max\n")
-    assert machine.granted_memory_mb() > 500
-
-
 def test_planning_imports_no_heavy_library():
     rules = "".join(path.read_text() for path in (WORKFLOW / "rules").glob("*.smk"))
     modules = ", ".join(re.findall(r"^from (wordlab\S+)", rules, re.M))
@@ -144,22 +134,3 @@ def test_planning_imports_no_heavy_library():
         [sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"], text=True
     )
     assert not {"numpy", "numba", "gensim", "pandas", "matplotlib"} & set(loaded.split())
-
-
-def test_the_pins_cover_the_package_and_the_conda_environment_agrees():
-    def name(requirement):
-        return re.match(r"[\w.-]+", requirement)[0].lower().removesuffix("-base")
-
-    lines = (WORKFLOW / "envs/requirements.txt").read_text().splitlines()
-    assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in lines)
-    pins = {name(line): line.split("=")[-1] for line in lines}
-    project = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]
-    needed = set(map(name, project["dependencies"]))
-    extras = {name(line) for extra in project["optional-dependencies"].values() for line in extra}
-    assert needed | extras <= {*pins, "wordlab"}
-
-    *conda, pip = yaml.safe_load((WORKFLOW / "envs/wordlab.yaml").read_text())["dependencies"]
-    versions = {name(line): line.split("=")[-1] for line in conda + pip["pip"]}
-    del versions["python"], versions["pip"]
-    planning_only = {"snakemake", "jsonschema", "pyyaml", "pygments"}
-    assert versions == {package: pins[package] for package in needed - planning_only}

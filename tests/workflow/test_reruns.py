@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from tests.workflow.project import EXPERIMENTS, Project
-from wordlab.workflow.machine import granted_cores, granted_memory_mb
+from wordlab.machine import usable_cores, usable_memory_mb
 from wordlab.workflow.places import WORKFLOW
 
 SUMMING_UP = Counter(tables=1, report=1)
@@ -65,8 +65,8 @@ def test_a_run_opens_with_its_text_and_ends_with_its_table(finished):
 def test_jobs_share_no_more_cores_and_memory_than_the_machine_has(finished):
     (log,) = finished.folder.glob(".snakemake/log/*")
     cores, memory = re.findall(r"^Provided \w+: \D*(\d+)", log.read_text(), re.M)
-    assert int(cores) == min(16, granted_cores())
-    assert 0 < int(memory) < granted_memory_mb()
+    assert int(cores) == min(16, usable_cores())
+    assert 0 < int(memory) < usable_memory_mb()
 
 
 def test_a_copy_new_dates_other_cores_and_another_budget_rerun_nothing(copied):

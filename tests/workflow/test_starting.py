@@ -4,46 +4,15 @@ import json
 import os
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-from packaging.specifiers import SpecifierSet
 
 import wordlab
 from tests.workflow.project import Project, write_parts
 from wordlab.errors import WordlabError
 from wordlab.workflow import launcher, narration
 from wordlab.workflow.places import WORKFLOW
-
-
-def test_pip_refuses_a_python_and_a_numba_that_do_not_work():
-    project = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]
-    pythons = SpecifierSet(project["requires-python"]).filter(["3.10", "3.11", "3.13.9", "3.14"])
-    assert list(pythons) == ["3.11", "3.13.9"]
-    assert all(">=" in line for line in project["dependencies"])
-    assert any(line.startswith("numba") and "<" in line for line in project["dependencies"])
-
-
-def test_make_finds_a_supported_python_or_says_which_to_install(tmp_path):
-    def find():
-        command = [WORKFLOW / "envs/find-python"]
-        environment = {"PATH": str(tmp_path), "HOME": str(tmp_path)}
-        return subprocess.run(command, env=environment, capture_output=True, text=True)
-
-    def program(name, script):
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / name).chmod(0o755)
-
-    program("uname", "echo Linux x86_64")
-    program("python3", f'exec {sys.executable} -c "import sys; sys.version_info = 3, 14; $2"')
-    refused = find()
-    assert refused.returncode
-    assert refused.stderr.count("\n") == refused.stderr.count("install Python 3.13") == 1
-    (tmp_path / "python3.12").symlink_to(sys.executable)
-    assert find().stdout == "python3.12\n"
-    program("uname", "echo Darwin x86_64")
-    assert "Intel Mac" in find().stderr
 
 
 @pytest.mark.parametrize(

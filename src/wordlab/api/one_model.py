@@ -22,7 +22,7 @@ from wordlab.corpus.tokenising import tokenise
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 from wordlab.files.store import Memory
-from wordlab.kernels.cores import usable_cores
+from wordlab.machine import affordable_mb, usable_cores
 from wordlab.methods import method_for
 from wordlab.terminal.progress import Progress, quietly, tell
 from wordlab.training.protocol import Inputs
@@ -90,7 +90,7 @@ class Training:
             tell(f"{name}: {line}")
         return sample
 
-    def _blocks(self, name: str) -> Generator[bytes, None, None]:
+    def _blocks(self, name: str) -> Generator[bytes]:
         if isinstance(self.source, Corpus):
             for line in describe(self.source):
                 tell(line)
@@ -143,7 +143,7 @@ def prepare(given: Mapping[str, Any], text: Callable[[], Articles | Sequence[Any
     read_stopwords(settings["stopwords"], settings["tokens"])
     if settings["lemmatize"]:
         lemmatizer(settings["lemmatize"], settings["tokens"])
-    return Training(source, settings, threads, budget["memory_mb"])
+    return Training(source, settings, threads, affordable_mb(budget["memory_mb"]))
 
 
 def stop_word_files(settings: Settings) -> list[Path]:

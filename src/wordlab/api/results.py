@@ -16,7 +16,7 @@ _TEXT_COLUMNS += ["neighbour", "a", "b", "c", "expected", "predicted", "predicte
 _TEXT_COLUMNS += ["label", "reference", "phrase", "words", "distinctive_words", "vectors"]
 
 
-def read_summary(folder: AnyPath = ".") -> "pd.DataFrame":
+def read_summary(folder: AnyPath = ".") -> pd.DataFrame:
     """The summary of the run in `folder`: a row for each model of each experiment.
 
     For any folder but the current one, `vectors` holds absolute paths. Those load as they are,
@@ -28,7 +28,7 @@ def read_summary(folder: AnyPath = ".") -> "pd.DataFrame":
     return summary
 
 
-def read_table(path: AnyPath) -> "pd.DataFrame":
+def read_table(path: AnyPath) -> pd.DataFrame:
     """Any CSV file of a run. Words such as `null`, `nan` and `=1+1` come back as themselves."""
     import pandas as pd
 

@@ -22,7 +22,7 @@ def run(
     folder: AnyPath = ".",
     cores: int | None = None,
     arguments: Sequence[str] = (),
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Do what `wordlab run` does in `folder`, and return the summary.
 
     `config` is a file or its content, laid over the folder's config.yaml. `arguments` go to

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
-from wordlab.kernels.cores import usable_cores
+from wordlab.machine import usable_cores
 from wordlab.score.analogies import answer
 from wordlab.score.exams import built_in_pairs, read_set
 from wordlab.score.outcomes import AnalogyScores
@@ -24,7 +24,7 @@ def score_analogies(
     if not isinstance(exam, Exam):
         raise WordlabError(f"{questions}: holds rated pairs, so give it to score_similarity")
     vectors = as_vectors(vectors)
-    scores = answer(vectors, exam, threads or usable_cores()).scores()
+    scores = answer(vectors, exam, min(threads or usable_cores(), usable_cores())).scores()
     if not scores.coverage:
         warnings.warn(nothing_covered(vectors, exam.name), stacklevel=2)
     return scores

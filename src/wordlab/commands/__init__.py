@@ -4,7 +4,9 @@ import argparse
 from collections.abc import Callable
 
 # Makes a subcommand from its name, a line of help, and the function that carries it out.
-AddCommand = Callable[[str, str, Callable[[argparse.Namespace], None]], argparse.ArgumentParser]
+type AddCommand = Callable[
+    [str, str, Callable[[argparse.Namespace], None]], argparse.ArgumentParser
+]
 
 VECTORS_HELP = "a word2vec, GloVe or fastText vector file, plain or compressed"
 

@@ -36,7 +36,7 @@ def _compare(options: argparse.Namespace) -> None:
         print(_table(comparison, options.a, options.b))
 
 
-def _table(comparison: "Comparison", a: Path, b: Path) -> str:
+def _table(comparison: Comparison, a: Path, b: Path) -> str:
     from wordlab.terminal.columns import aligned, figure, printable
 
     rows = [["word", "change", "nearest words"]]

@@ -24,7 +24,7 @@ def add_commands(command: AddCommand) -> None:
 
 
 def _score(options: argparse.Namespace) -> None:
-    from wordlab.kernels.cores import usable_cores
+    from wordlab.machine import usable_cores
     from wordlab.score.exams import read_sets
     from wordlab.score.questions import Exam, google_exam
     from wordlab.score.sitting import nothing_covered, sit

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wordlab.vectors.words import WordVectors
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 # The fit is made on the commonest words, whose vectors are the surest.
 MOST_ANCHORS = 10_000

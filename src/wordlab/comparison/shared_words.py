@@ -14,7 +14,7 @@ from wordlab.vectors.words import WordVectors
 FEWEST_SHARED = 50
 LEAST_SHARE = 0.05  # of the smaller vocabulary
 
-Rows = NDArray[np.int64]
+type Rows = NDArray[np.int64]
 
 
 class Shared(NamedTuple):

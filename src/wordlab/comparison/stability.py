@@ -94,7 +94,7 @@ def nearest_words(vectors: WordVectors, rows: NDArray[np.int64], count: int) -> 
 def _bands(counts: NDArray[np.integer]) -> list[NDArray[np.int64]]:
     """Rows by count, in steps of one factor. The last step is open, and is never a thin one."""
     top = np.sort(counts)[-min(WORDS_PER_BAND, len(counts))]
-    edges = np.unique(np.geomspace(max(counts.min(), 1), max(top, 1), BANDS).round())
+    edges = np.unique(np.geomspace(max(int(counts.min()), 1), max(int(top), 1), BANDS).round())
     bands = [(counts >= low) & (counts < high) for low, high in pairwise([0, *edges[1:], np.inf])]
     return [np.flatnonzero(band) for band in bands if band.any()]
 

@@ -9,7 +9,7 @@ from wordlab.config.schema import SCHEMA, checked_settings, defaults
 from wordlab.errors import WordlabError
 from wordlab.methods import NAMES, SCHEMAS, method_for
 
-Settings = dict[str, Any]
+type Settings = dict[str, Any]
 
 MAX_MODELS = 1000
 NO_STOP_WORD_FILE = {"keep", "remove"}  # the other values of `stopwords` are paths

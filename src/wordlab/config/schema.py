@@ -13,7 +13,7 @@ from wordlab.config.other_names import HINTS
 from wordlab.config.values import convert, nearest
 from wordlab.errors import WordlabError
 
-Schema = dict[str, Any]
+type Schema = dict[str, Any]
 
 _NOTHING = ("", "~", "null", "Null", "NULL", "None")
 _BOUNDS = {

@@ -13,7 +13,7 @@ from wordlab.kernels.jit import inline, kernel
 from wordlab.kernels.simd import prefetch
 from wordlab.vocabulary.encoded import ARTICLE_END
 
-Longs = NDArray[np.int64]
+type Longs = NDArray[np.int64]
 
 # Divides exactly by every distance up to 16, and by the others to float32's precision.
 UNIT = 720720 * 1024

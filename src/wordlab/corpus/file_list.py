@@ -44,7 +44,7 @@ class FileList:
         ]
 
     @classmethod
-    def from_arguments(cls, args: Namespace, check_encoding: bool = True) -> "FileList":
+    def from_arguments(cls, args: Namespace, check_encoding: bool = True) -> FileList:
         reading = Reading(args.article, args.text_column, check_encoding=check_encoding)
         return cls(args.part, reading, set(args.downloaded), set(args.cleaned))
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 FIRST_CAPACITY = 1 << 14
 
-Keys = NDArray[np.uint64]  # a row of two integers for each key, never both zero
+type Keys = NDArray[np.uint64]  # a row of two integers for each key, never both zero
 
 _FREE = -1
 _SLOTS_PER_KEY = 4  # few keys then need a second probe

@@ -10,8 +10,9 @@ from wordlab.corpus.formats.refusals import refuse_by_name
 from wordlab.corpus.names import DATA, DOWNLOADS, is_dump, uncompressed_name
 from wordlab.corpus.survey import Survey, size_of
 from wordlab.errors import WordlabError
-from wordlab.files.gensim_data import gensim_file
+from wordlab.files.built_in import BUILT_IN
 from wordlab.files.naming import digest, slug
+from wordlab.gensim_extra import require_gensim
 
 CLEANED = Path("results/dumps")
 PARTS_OF_A_DUMP = 11
@@ -73,8 +74,8 @@ class SourceFile:
     def dump(self) -> Dump | None:
         if self.format is not DUMP:
             return None
-        if self.path.name == _STARTER_DUMP and self.path == gensim_file(_STARTER_DUMP):
-            return Dump(self.path, CLEANED / "starter")  # wherever gensim is installed
+        if self.path == BUILT_IN / _STARTER_DUMP:
+            return Dump(self.path, CLEANED / "starter")  # wherever wordlab is installed
         return Dump(self.path, CLEANED / folder_name(self.path.name, str(self.path)))
 
 
@@ -98,7 +99,7 @@ def file_at(url: str) -> SourceFile:
 
 
 def _starter() -> list[SourceFile]:
-    path = gensim_file(_STARTER_DUMP)
+    path = BUILT_IN / _STARTER_DUMP
     return [SourceFile(path, DUMP, size_of(path))]
 
 
@@ -115,6 +116,7 @@ def _course(survey: Survey) -> list[SourceFile]:
 
 
 def _text8() -> list[SourceFile]:
+    require_gensim("corpus: text8")
     return [_remote("gensim:text8", DOWNLOADS / "text8.gz", TEXT, _TEXT8_BYTES)]
 
 
@@ -139,4 +141,5 @@ def gensim_download(source: str) -> Download | None:
         )
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+){2,}", source):
         return None
+    require_gensim(f"pretrained: {source} is no file, and as a name in gensim-data it")
     return Download(f"gensim:{source}", DOWNLOADS / f"{source}.gz")

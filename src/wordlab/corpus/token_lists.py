@@ -52,7 +52,7 @@ def _plain(tokens: list[Any], articles: int) -> bytes | None:
     """The text, if every token is a string that needs no escape."""
     try:
         text = " ".join(tokens).encode()
-    except (TypeError, UnicodeEncodeError):
+    except TypeError, UnicodeEncodeError:
         return None
     codes = np.frombuffer(text, np.uint8)
     if np.count_nonzero(codes <= ord(" ")) != len(tokens) - 1 + articles:
@@ -67,7 +67,7 @@ def _decimal(tokens: list[Any], ends: list[int]) -> bytes | None:
         tokens[end] = 0
     try:
         numbers = np.frombuffer(array("Q", tokens), np.uint64)
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         return None
     width = len(str(numbers.max()))
     rows = np.full((len(numbers), width + 1), ord(" "), np.uint8)
@@ -87,7 +87,7 @@ def _spelled(
         spellings.clear()
     try:
         words = list(map(spellings.__getitem__, tokens))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         for place, token in enumerate(tokens):
             try:
                 _spelling(token)

@@ -6,7 +6,7 @@ import re
 from os import PathLike
 from typing import Any
 
-AnyPath = str | PathLike[str]
+type AnyPath = str | PathLike[str]
 
 
 def canonical(value: Any) -> str:

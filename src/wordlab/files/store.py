@@ -15,7 +15,7 @@ from wordlab.files.atomic import atomic
 
 SECONDS_BETWEEN_DROPS = 0.1
 
-Contents = bytes | mmap.mmap
+type Contents = bytes | mmap.mmap
 
 
 class Store(ABC):
@@ -111,7 +111,7 @@ class Memory(Store):
         if file in self._files:
             self._files.pop(file).close()
 
-    def scratch(self) -> "SpooledTemporaryFile[bytes]":
+    def scratch(self) -> SpooledTemporaryFile[bytes]:
         return SpooledTemporaryFile(self._spill_bytes or 0)
 
     def close(self) -> None:
@@ -119,7 +119,7 @@ class Memory(Store):
             self.remove(file)
 
 
-Place = Path | Store
+type Place = Path | Store
 
 
 def store_at(place: Place) -> Store:

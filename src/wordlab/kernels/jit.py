@@ -42,7 +42,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
                 # Jobs that start together wait for the first, and then load its work.
                 held.enter_context(FileLock(folder / f"{function.__name__}.lock"))
                 dispatcher._cache = _Cache(function, folder)
-            except (OSError, RuntimeError):  # the second is Numba's word for the same
+            except OSError, RuntimeError:  # the second is Numba's word for the same
                 _announce(
                     f"compiling kernels, as every start will while {cache_root()} cannot be "
                     "written; set WORDLAB_CACHE to a folder that can"

@@ -10,11 +10,11 @@ from wordlab.kernels.alignment import LINE, aligned_zeros
 from wordlab.kernels.jit import inline
 from wordlab.kernels.simd import WIDTH, prefetch, prefetch_to_write, rolled
 
-Floats = NDArray[np.float32]
-Indices = NDArray[np.int32]
-Longs = NDArray[np.int64]
-Shape = tuple[int, ...]
-Pointer = Any  # what `address` and `registers` give
+type Floats = NDArray[np.float32]
+type Indices = NDArray[np.int32]
+type Longs = NDArray[np.int64]
+type Shape = tuple[int, ...]
+type Pointer = Any  # what `address` and `registers` give
 
 _LONGEST_STRIP = 13  # AVX2 has 16 registers, and the loops need three more
 

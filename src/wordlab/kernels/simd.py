@@ -18,8 +18,8 @@ from wordlab.kernels.jit import CPU_FEATURES
 WIDTH = 16 if "+avx512f" in CPU_FEATURES else 8
 COMPARED = 16
 
-Vector = Any  # for annotations: the values exist only inside kernels
-Emit = Callable[..., Any]
+type Vector = Any  # for annotations: the values exist only inside kernels
+type Emit = Callable[..., Any]
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-Settings = Mapping[str, Any]
-Schemas = Mapping[str, dict[str, Any]]  # a JSON Schema for each setting
+type Settings = Mapping[str, Any]
+type Schemas = Mapping[str, dict[str, Any]]  # a JSON Schema for each setting
 
 SPELLING_REVISION = 1  # raise it when the blend of character n-grams gives other vectors
 

@@ -15,7 +15,7 @@ SEEDS = ("seed", "sample_seed")
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    comparer: "Comparer"
+    comparer: Comparer
     experiment: Experiment
     variant: Variant
     reference: Variant
@@ -115,7 +115,7 @@ class Comparison:
         named = in_words(self.reference.first.shown, self.changed)
         return "the baseline" if self.against_baseline or not named else named
 
-    def on(self, exam: str) -> "Comparison":
+    def on(self, exam: str) -> Comparison:
         return replace(self, exam=exam)
 
     def record(self) -> Record:

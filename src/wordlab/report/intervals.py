@@ -5,7 +5,7 @@ Two things are chance: which units the exam happens to hold (score/marks.py), an
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -22,8 +22,6 @@ MOST_REPEATS = 20
 
 _RISK = 0.05
 
-Key = TypeVar("Key", bound=Hashable)
-
 
 class SeedSpread(NamedTuple):
     """The variance of a score between runs that differ only in their seed."""
@@ -32,7 +30,7 @@ class SeedSpread(NamedTuple):
     degrees_of_freedom: int
 
     @classmethod
-    def pooled(cls, groups: Iterable[Sequence[float]]) -> "SeedSpread":
+    def pooled(cls, groups: Iterable[Sequence[float]]) -> SeedSpread:
         repeated = [group for group in groups if len(group) > 1]
         freedom = sum(len(group) - 1 for group in repeated)
         squares = sum(float(np.var(group)) * len(group) for group in repeated)
@@ -58,7 +56,7 @@ class Difference(NamedTuple):
         return BETTER if self.low > 0 else WORSE if self.high < 0 else WITHIN_NOISE
 
 
-class Judge(Generic[Key]):
+class Judge[Key: Hashable]:
     """Compares models on one exam. Each of `recipes` lists models that differ only in seed."""
 
     def __init__(self, sheets: Mapping[Key, Sheet], recipes: Iterable[Sequence[Key]]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
@@ -18,9 +18,7 @@ from wordlab.score.outcomes import SCORES_FILE
 from wordlab.score.sheets import Sheet, leading_exam, read_sheets
 from wordlab.vocabulary.encoded import EncodedSample
 
-Record = dict[str, Any]
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
+type Record = dict[str, Any]
 
 BASELINE = "baseline"
 PRETRAINED = "pretrained"
@@ -72,7 +70,7 @@ class Model:
         training = {"method", *method_for(self.settings).defaults}
         return {key: value for key, value in self.shown.items() if key not in training}
 
-    def differences_from(self, other: "Model") -> list[str]:
+    def differences_from(self, other: Model) -> list[str]:
         """The settings that were asked for otherwise, or that came out otherwise."""
         keys = {*differing(self.settings, other.settings), *differing(self.shown, other.shown)}
         return [key for key in self.shown if key in keys]
@@ -290,7 +288,9 @@ def variants_of(models: Iterable[Model]) -> list[Variant]:
     ]
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+def grouped[Item, Key: Hashable](
+    items: Iterable[Item], key: Callable[[Item], Key]
+) -> dict[Key, list[Item]]:
     groups: dict[Key, list[Item]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)

@@ -6,7 +6,7 @@ scikit-learn's would add half to the report's time, mostly by its import. It is 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 _RATE = 10
 # Steps, how far the affinities are exaggerated, and momentum. Clusters form in the first phase.

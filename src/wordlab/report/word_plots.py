@@ -9,7 +9,7 @@ from wordlab.comparison.stability import TRUSTED_SHARE, Stability
 from wordlab.report import drawing
 from wordlab.report.drawing import canvas, legend_below, log_axis, series_style, short
 
-Places = dict[str, NDArray[np.floating]]
+type Places = dict[str, NDArray[np.floating]]
 
 
 def rank_frequency_plot(counts: dict[str, NDArray[np.int64]]) -> Figure:

@@ -6,7 +6,7 @@ from typing import Any
 
 from wordlab.terminal.plurals import counted
 
-Settings = Mapping[str, Any]
+type Settings = Mapping[str, Any]
 
 MARKS = {"better": "▲", "worse": "▼"}
 

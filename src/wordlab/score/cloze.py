@@ -20,7 +20,7 @@ from wordlab.vectors.spelling import to_unit_length
 from wordlab.vectors.words import WordVectors
 from wordlab.vocabulary.filters import apply_token_rule, lemmatizer
 
-Settings = Mapping[str, Any]
+type Settings = Mapping[str, Any]
 
 TOO_SMALL = "the corpus has too few articles to hold any out"
 SEEN = "it trained on the exam's articles"

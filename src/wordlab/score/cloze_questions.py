@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from wordlab.files.atomic import atomic
 from wordlab.vocabulary.filters import apply_token_rule
 
-Integers = NDArray[np.int32]
+type Integers = NDArray[np.int32]
 
 TOPIC, ROLE = PARTS = ("topic", "role")
 NO_WORD = -1
@@ -71,7 +71,7 @@ class ClozeExam:
             np.savez(partial, **arrays)
 
     @classmethod
-    def read(cls, path: Path) -> "ClozeExam":
+    def read(cls, path: Path) -> ClozeExam:
         with np.load(path) as arrays:
             values = {one.name: arrays[one.name][()] for one in fields(cls)}
         for key in ("words", "passages"):
@@ -113,7 +113,7 @@ def set_exam(
 
     # Only the words that the exam uses are kept. Those that it asks for come first, and stay put.
     used = np.union1d(np.arange(text.asked), clues[clues != NO_WORD])
-    frequencies = text.counts[used] / max(text.counts.sum(), 1)
+    frequencies = text.counts[used] / max(int(text.counts.sum()), 1)
     band_count = max(min(BANDS, text.asked // NARROWEST_BAND), text.asked // WIDEST_BAND, 1)
     return ClozeExam(
         words=spelled[used].tolist(),

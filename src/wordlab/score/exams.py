@@ -7,7 +7,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 
 from wordlab.errors import WordlabError
-from wordlab.files.gensim_data import gensim_file
+from wordlab.files.built_in import BUILT_IN
 from wordlab.score.question_files import exam_name, numbered_lines
 from wordlab.score.questions import GOOGLE, Exam, google_exam, is_marked_as_analogies, read_exam
 from wordlab.score.rated_pairs import PairSet, holds_pairs, read_pairs
@@ -30,7 +30,7 @@ def read_set(path: Path) -> Exam | PairSet:
 
 def built_in_pairs() -> list[PairSet]:
     return [
-        replace(read_pairs(gensim_file(file), name), own=False, built_in=True)
+        replace(read_pairs(BUILT_IN / file, name), own=False, built_in=True)
         for name, file in SIMILARITY_FILES.items()
     ]
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from wordlab.score.outcomes import Outcome
 
-Places = NDArray[np.integer]
-Floats = NDArray[np.float64]
+type Places = NDArray[np.integer]
+type Floats = NDArray[np.float64]
 
 _MOST_BLOCKS = 100
 
@@ -81,7 +81,7 @@ class Ranked:
         return 100 * (scores.mean() - scores) * np.sqrt(1 - 1 / count)
 
 
-Marks = RightOrWrong | Ranked
+type Marks = RightOrWrong | Ranked
 
 
 def spearman(x: Floats, y: Floats) -> float | None:

@@ -8,7 +8,7 @@ from wordlab.errors import WordlabError
 from wordlab.files.streams import open_text
 from wordlab.vectors.folding import fold
 
-Lines = Iterator[tuple[int, str]]
+type Lines = Iterator[tuple[int, str]]
 
 MAX_LINE_CHARACTERS = 100_000
 
@@ -20,7 +20,7 @@ def exam_name(path: Path) -> str:
     return re.sub(r"\W+", "_", stem).strip("_")[:40] or "questions"
 
 
-def numbered_lines(path: Path) -> Generator[tuple[int, str], None, None]:
+def numbered_lines(path: Path) -> Generator[tuple[int, str]]:
     """The numbered lines that hold anything."""
     with open_text(path) as stream:
         lines = iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), "")

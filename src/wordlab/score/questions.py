@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordlab.errors import WordlabError
-from wordlab.files.gensim_data import gensim_file
+from wordlab.files.built_in import BUILT_IN
 from wordlab.score.question_files import Lines, exam_name, numbered_lines, unquoted
 from wordlab.vectors.folding import fold
 
@@ -58,7 +58,7 @@ class Exam:
 
 
 def google_exam() -> Exam:
-    return read_exam(gensim_file("questions-words.txt"), GOOGLE)
+    return read_exam(BUILT_IN / "questions-words.txt", GOOGLE)
 
 
 def read_exam(path: Path, name: str | None = None) -> Exam:

@@ -15,7 +15,7 @@ from wordlab.score.question_files import exam_name, numbered_lines, unquoted
 
 MAX_PAIRS = 1_000_000
 
-Cells = list[str]
+type Cells = list[str]
 
 _SPACES = " "
 _DELIMITERS = ("\t", ";", ",", _SPACES)  # commas come late, since they may be decimal ones

@@ -32,7 +32,7 @@ class Best(NamedTuple):
     rows: NDArray[np.int64]
 
     @classmethod
-    def empty(cls, questions: int, count: int) -> "Best":
+    def empty(cls, questions: int, count: int) -> Best:
         shape = (questions, count)
         return cls(np.full(shape, -np.inf, np.float32), np.full(shape, NO_ANSWER, np.int64))
 

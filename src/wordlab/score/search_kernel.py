@@ -11,8 +11,8 @@ from wordlab.kernels.alignment import aligned_zeros
 from wordlab.kernels.jit import inline, kernel
 from wordlab.kernels.simd import WIDTH, Vector, load, registers, store, total, where_less
 
-Floats = NDArray[np.float32]
-Integers = NDArray[np.int64]
+type Floats = NDArray[np.float32]
+type Integers = NDArray[np.int64]
 
 _STRIP = (0,) * 4  # independent maxima, so that none waits for another
 _ONE = np.float32(1)

@@ -15,7 +15,7 @@ from wordlab.score.marks import Floats, Marks, Places, Ranked, RightOrWrong
 from wordlab.score.outcomes import ANSWERS_FILE, SCORES_FILE, predictions_file
 from wordlab.score.questions import GOOGLE
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 LEAST_COVERAGE = 25  # percent; below it, a score says more of the vocabulary than of the vectors
 # Google's set leads a run by default only if the baseline has these percentages.

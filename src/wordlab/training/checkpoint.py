@@ -44,7 +44,7 @@ class Checkpoints:
                     return []
                 history = json.loads(saved["history"].tobytes())
                 arrays = [saved[f"arr_{i}"] for i in range(len(self._state))]
-        except (FileNotFoundError, zipfile.BadZipFile, EOFError, KeyError, ValueError):
+        except FileNotFoundError, zipfile.BadZipFile, EOFError, KeyError, ValueError:
             return []
         for array, values in zip(self._state, arrays, strict=True):
             array[:] = values

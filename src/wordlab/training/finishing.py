@@ -1,7 +1,5 @@
 """What may be done to trained vectors before they are written. It reads only words and counts."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,8 +9,6 @@ from wordlab.methods import method_for
 from wordlab.methods.declaration import Settings
 from wordlab.vectors.spelling import blend, to_unit_length
 from wordlab.vocabulary.encoded import EncodedSample
-
-Real = TypeVar("Real", bound=np.floating)
 
 CONTEXT_WEIGHT = 1.5
 JOINED_CONTEXT_WEIGHT = 1.2
@@ -56,7 +52,7 @@ def word_beside_context(words: Floats, contexts: Floats, counts: NDArray[np.int6
         return to_unit_length(joined @ (with_fixed_signs(axes) * scales).astype(np.float32))
 
 
-def with_fixed_signs(axes: NDArray[Real]) -> NDArray[Real]:
+def with_fixed_signs[Real: np.floating](axes: NDArray[Real]) -> NDArray[Real]:
     """In place, make each column's largest entry positive. A solver's signs differ between CPUs."""
     axes *= np.where(axes.max(axis=0) < -axes.min(axis=0), -1, 1).astype(axes.dtype)
     return axes

@@ -12,18 +12,20 @@ from wordlab.training.protocol import Inputs
 from wordlab.vectors.writing import write_word2vec
 
 FORMAT_VERSION = 1
-_LIBRARIES = ("wordlab", "numpy", "numba", "gensim")
+_LIBRARIES = ("wordlab", "numpy", "numba")
 
 
 def train_model(
     settings: Settings, inputs: Inputs, folder: Path, identity: str, threads: int
 ) -> None:
     """Write vectors.bin and model.json. `identity` stands for the contents of the inputs."""
+    method = method_for(settings)
+    libraries = [*_LIBRARIES, *["gensim"] * (method.engine == "gensim")]
     provenance = {
         "settings": settings,
         "identity": identity,
-        "revisions": method_for(settings).revisions(settings),
-        "versions": {name: metadata.version(name) for name in _LIBRARIES},
+        "revisions": method.revisions(settings),
+        "versions": {name: metadata.version(name) for name in libraries},
     }
     checkpoint = folder / "checkpoint.npz"
     trained = fit(settings, inputs, threads, folder.name, checkpoint, provenance)

@@ -5,13 +5,12 @@ import zipfile
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO, TypeVar
+from typing import IO
 
 from wordlab.errors import WordlabError
 from wordlab.files.streams import open_bytes
 
-T = TypeVar("T")
-Reader = Callable[[str, IO[bytes]], T]  # takes a name for messages, and the content
+type Reader[T] = Callable[[str, IO[bytes]], T]  # takes a name for messages, and the content
 
 _MOST_LISTED = 10
 
@@ -24,7 +23,7 @@ def is_tar(head: bytes) -> bool:
     return head[257:265] in (tarfile.POSIX_MAGIC, tarfile.GNU_MAGIC)
 
 
-def read_zip(path: Path, read: Reader[T]) -> T:
+def read_zip[T](path: Path, read: Reader[T]) -> T:
     try:
         with zipfile.ZipFile(path) as archive:
             names = [name for name in archive.namelist() if _is_content(name)]
@@ -37,7 +36,7 @@ def read_zip(path: Path, read: Reader[T]) -> T:
         raise WordlabError(f"{path}: cannot be read ({error}); unpack it first") from error
 
 
-def read_tar(path: Path, read: Reader[T]) -> T:
+def read_tar[T](path: Path, read: Reader[T]) -> T:
     """A tar file has no index, so the first member is read before the others are known."""
     try:
         with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:

@@ -50,7 +50,7 @@ class Keyed(Protocol):
     vectors: Any
 
 
-AnyVectors = WordVectors | Keyed | AnyPath
+type AnyVectors = WordVectors | Keyed | AnyPath
 
 
 def as_vectors(source: AnyVectors) -> WordVectors:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 LONGEST_WORD = 64  # characters; the rest of a longer word is not read
 MAX_WORDS = 1 << 24  # later ones are not read either
 
-Hashes = NDArray[np.uint64]
+type Hashes = NDArray[np.uint64]
 
 _START, _END = 0x110000, 0x110001  # fastText's < and >, but past Unicode, so that no word has them
 # Chinese, Japanese and Korean. Their words are short, so each character counts as three letters.
@@ -31,7 +31,7 @@ class Holders(NamedTuple):
     def counts(self) -> NDArray[np.int64]:
         return np.diff(self.starts)
 
-    def only(self, wanted: NDArray[np.bool_]) -> "Holders":
+    def only(self, wanted: NDArray[np.bool_]) -> Holders:
         counts, places = self.counts, np.flatnonzero(wanted)
         starts = np.append(0, counts[places].cumsum())
         return Holders(self.ngrams[places], starts, self.rows[wanted.repeat(counts)])

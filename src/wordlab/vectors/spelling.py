@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordlab.vectors.ngrams import Holders, Ngrams
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 GUESS_SIZES = 3, 10
 GUESS_EXPONENT = 0.4  # an n-gram's weight is its holders to minus this, so stems outweigh endings
@@ -112,7 +112,8 @@ def _partial_cosines(left: Floats, right: Floats, given: Floats) -> Floats:
     """Between unit rows, each without its part along `given`. A short remainder counts less."""
     along_left, along_right = _dots(left, given), _dots(right, given)
     remainders = np.maximum(1 - along_left**2, 0.05) * np.maximum(1 - along_right**2, 0.05)
-    return (_dots(left, right) - along_left * along_right) / np.sqrt(remainders)
+    partial = (_dots(left, right) - along_left * along_right) / np.sqrt(remainders)
+    return partial.astype(np.float32, copy=False)
 
 
 def _dots(left: Floats, right: Floats) -> Floats:

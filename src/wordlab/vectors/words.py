@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
+from wordlab.gensim_extra import require_gensim
 from wordlab.vectors.folding import fold
 from wordlab.vectors.ranking import best_places
 from wordlab.vectors.spelling import Guesser
@@ -21,9 +22,10 @@ from wordlab.vectors.spelling import Guesser
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
+# No `type` statement, which `isinstance` refuses.
 Word = str | int | np.integer  # an integer is an ID, and stands for the word of its digits
 # One word, several words, or a vector of floats.
-Query = Word | Iterable[Word] | Iterable[float]
+type Query = Word | Iterable[Word] | Iterable[float]
 
 _GENSIM_NAMES = {
     "wv": "these vectors themselves",
@@ -181,8 +183,9 @@ class WordVectors:
 
         write_word2vec(Path(path).expanduser(), self.words, self.matrix)
 
-    def to_gensim(self) -> "KeyedVectors":
+    def to_gensim(self) -> KeyedVectors:
         """A copy, as gensim's KeyedVectors."""
+        require_gensim("to_gensim()")
         from gensim.models import KeyedVectors
 
         theirs = KeyedVectors(self.dimensions)

@@ -10,7 +10,7 @@ from wordlab.vocabulary.encoded import ARTICLE_END
 from wordlab.vocabulary.lexicon import StringWords
 from wordlab.vocabulary.strings import SampledStrings
 
-Ids = NDArray[np.int32]
+type Ids = NDArray[np.int32]
 
 UNKNOWN = -2
 _SEVERAL = -3  # the code _SEVERAL - i stands for all the words of string i

@@ -17,8 +17,8 @@ DELIMITER = "_"
 MIN_COUNT = 5
 THRESHOLD = 10.0
 
-Ids = NDArray[np.int32]
-Keys = NDArray[np.int64]  # a pair of ids, the first in the upper half
+type Ids = NDArray[np.int32]
+type Keys = NDArray[np.int64]  # a pair of ids, the first in the upper half
 
 _BREAK = -1
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

@@ -10,7 +10,7 @@ KEYS_IN_A_RUN = 1 << 21
 ENTRIES_IN_A_PAGE = 1 << 9  # memory holds the first key of each
 PAGES_IN_A_RANGE = 1 << 11
 
-Longs = NDArray[np.int64]
+type Longs = NDArray[np.int64]
 
 _ENTRY = np.dtype([("key", np.int64), ("count", np.int32)])
 

@@ -5,10 +5,10 @@ import csv
 import re
 import warnings
 from collections.abc import Collection
-from importlib.metadata import distribution
 from pathlib import Path
 
 from wordlab.errors import WordlabError
+from wordlab.files.built_in import BUILT_IN
 from wordlab.files.streams import NOT_UTF8, open_text
 from wordlab.vocabulary.escapes import escaped
 from wordlab.vocabulary.filters import AS_GIVEN, apply_token_rule
@@ -35,20 +35,12 @@ def read_stopwords(setting: str | Collection[str], rule: str) -> frozenset[str]:
     if setting == "keep":
         return frozenset()
     if setting == "remove":
-        return _gensims_list()
+        return frozenset((BUILT_IN / "stopwords.txt").read_text("utf-8").split())
     entries = _read(Path(setting).expanduser()) if isinstance(setting, str) else setting
     if rule == AS_GIVEN:
         return frozenset(escaped(entry.lower()) for entry in entries)
     # The rule turns "don't" in the text into "don", so it must do the same to the list.
     return frozenset(apply_token_rule(rule, " ".join(entries).lower()).split())
-
-
-def _gensims_list() -> frozenset[str]:
-    """Read from gensim's source, since importing gensim takes over a second."""
-    module = distribution("gensim").locate_file("gensim/parsing/preprocessing.py")
-    source = Path(str(module)).read_text("utf-8")
-    [words] = re.findall(r"^STOPWORDS = frozenset\((\[.*?\])\)", source, re.MULTILINE | re.DOTALL)
-    return frozenset(ast.literal_eval(words))
 
 
 def _read(path: Path) -> list[str]:
@@ -93,7 +85,7 @@ def _literal(text: str) -> list[str] | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             value = ast.literal_eval(text)
-    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+    except SyntaxError, ValueError, TypeError, MemoryError, RecursionError:
         return None
     if isinstance(value, dict) and len(value) == 1:
         [value] = value.values()

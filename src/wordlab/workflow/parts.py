@@ -53,7 +53,7 @@ class Part:
     corpus: Corpus
     pieces: list[Piece]
     count_file: Path
-    earlier: list["Part"] = field(repr=False, compare=False)
+    earlier: list[Part] = field(repr=False, compare=False)
     is_last: bool
 
     @cached_property

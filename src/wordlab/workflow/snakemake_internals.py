@@ -91,7 +91,7 @@ class Host:
             return _task(workflow.async_run(job))
         return None
 
-    def hand_over(self, supervisor: "Supervisor") -> None:
+    def hand_over(self, supervisor: Supervisor) -> None:
         """Call this after the last rule."""
         workflow = self._workflow
         if self._modifier.modify_path(str(RESULTS / "x")) != str(RESULTS / "x"):
@@ -110,7 +110,7 @@ class Host:
                 if self.is_brief and handler.name == "DefaultStreamHandler":
                     handler.addFilter(_Brevity(supervisor))
 
-    def _supervise(self, supervisor: "Supervisor") -> None:
+    def _supervise(self, supervisor: Supervisor) -> None:
         workflow, execute = self._workflow, self._workflow.execute
 
         def planned() -> None:
@@ -176,7 +176,7 @@ class Host:
 
 
 class _OurJob(Job):
-    supervisor: "Supervisor"
+    supervisor: Supervisor
     begun = False  # by this process, and not by a node
 
     @cached_property
@@ -210,7 +210,7 @@ class _OurJob(Job):
 class _Listener(logging.Handler):
     """Passes on the events of Snakemake's logger interface, which has no use for wording."""
 
-    def __init__(self, supervisor: "Supervisor") -> None:
+    def __init__(self, supervisor: Supervisor) -> None:
         super().__init__()
         self.supervisor = supervisor
 
@@ -230,7 +230,7 @@ class _Listener(logging.Handler):
 class _Brevity(logging.Filter):
     """Keeps Snakemake's warnings and errors on the terminal, but those that repeat the narrator."""
 
-    def __init__(self, supervisor: "Supervisor") -> None:
+    def __init__(self, supervisor: Supervisor) -> None:
         super().__init__()
         self.narrator = supervisor.narrator
         self.running = False  # commands such as --lint start no run

@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Mapping
 
+from wordlab.machine import usable_cores, usable_memory_mb
 from wordlab.workflow import ledger, released_folders
 from wordlab.workflow.costs import Costs
 from wordlab.workflow.estimate import Estimate, estimate, require_disk
 from wordlab.workflow.identity import download_stamp, hashes
 from wordlab.workflow.launcher import LAUNCHER_VARIABLE
 from wordlab.workflow.lifetime import end_with_parent, lock_run, on_interrupt
-from wordlab.workflow.machine import granted_cores, granted_memory_mb
 from wordlab.workflow.narration import Narrator, opening_lines, say, show_results
 from wordlab.workflow.places import RESULTS, STATE
 from wordlab.workflow.plan import Plan
@@ -41,7 +41,7 @@ class Supervisor:
             hashes().save()
             released_folders.unlink_records()
             if not (host.on_cluster or host.is_module):
-                host.limit(granted_cores(), granted_memory_mb() * 8 // 10)
+                host.limit(usable_cores(), usable_memory_mb() * 8 // 10)
         host.hand_over(self)
 
     def threads(self, rule: str, wildcards: Mapping[str, str]) -> int:
@@ -67,7 +67,7 @@ class Supervisor:
         self._introduce()
         if self._needed and self.plan.config["check_disk"]:
             require_disk(self._needed, RESULTS)
-        if self._needed and not host.on_cluster and self._needed.memory_mb > granted_memory_mb():
+        if self._needed and not host.on_cluster and self._needed.memory_mb > usable_memory_mb():
             say("That is more memory than this machine has: lower memory_mb or vector_size.")
         if any(task.rule == "tables" for task in pending):
             self._report = host.task("report")
@@ -127,7 +127,7 @@ class Supervisor:
 
     def _cores(self) -> int:
         # A dry run with no --cores has one, which is not what the real run will have.
-        return granted_cores() if self.host.is_dry_run and self.host.cores == 1 else self.host.cores
+        return usable_cores() if self.host.is_dry_run and self.host.cores == 1 else self.host.cores
 
 
 def _key(rule: str, wildcards: Mapping[str, str]) -> tuple:

@@ -29,7 +29,7 @@ _PLAIN_NAME = re.compile(r"\s*([^\W\d][\w.-]*( \w+)?|0)?\s*")  # 0 is pandas's
 _ID = re.compile(r"[^\W\d]*\d[\w-]*")
 _LEAST_WALK_STEPS = 5  # a narrower table of IDs may list edges or ratings
 
-Row = list[str]
+type Row = list[str]
 
 
 @dataclass(frozen=True)

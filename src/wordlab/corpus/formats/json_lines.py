@@ -58,7 +58,7 @@ class _Records:
             if len(records) != lines or any("revid" in record for record in records):
                 return None
             text = "\0".join(map(itemgetter(self.field), records)).encode(errors="replace")
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             return None
         if text.count(0) != lines - 1:
             return None

@@ -55,7 +55,7 @@ def _character(entity: re.Match[str]) -> str:
     is_number, is_hexadecimal, name = entity.groups()
     try:
         return chr(int(name, 16 if is_hexadecimal else 10) if is_number else name2codepoint[name])
-    except (ValueError, KeyError, OverflowError):
+    except ValueError, KeyError, OverflowError:
         return entity[0]
 
 

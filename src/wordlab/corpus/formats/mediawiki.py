@@ -5,9 +5,8 @@ import codecs
 import re
 import signal
 import unicodedata
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
@@ -38,7 +37,7 @@ _NOT_ARTICLES = tuple(
 )
 _WORD = re.compile(r"(?<![^\W\d])(?!_)[^\W\d]{2,15}(?![^\W\d])")  # WikiCorpus's
 
-Map = Callable[[Callable[[bytes], bytes], Iterable[bytes]], Iterator[bytes]]
+type Map = Callable[[Callable[[bytes], bytes], Iterable[bytes]], Iterator[bytes]]
 
 
 def read(path: Path, reading: Reading) -> Iterator[bytes]:
@@ -58,25 +57,15 @@ def read(path: Path, reading: Reading) -> Iterator[bytes]:
 
 @contextmanager
 def _parallel_map(processes: int) -> Iterator[Map]:
-    """A `map` that reads only a little ahead, unlike the pool's own."""
+    """A `map` that reads only a little ahead."""
     if processes == 1:
         yield map
         return
     pool = ProcessPoolExecutor(
         processes, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
     )
-
-    def in_order(function: Callable[[bytes], bytes], items: Iterable[bytes]) -> Iterator[bytes]:
-        pending: deque[Future[bytes]] = deque()
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * processes:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-
     try:
-        yield in_order
+        yield partial(pool.map, buffersize=2 * processes)
     finally:
         pool.shutdown(cancel_futures=True)
 

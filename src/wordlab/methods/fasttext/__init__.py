@@ -1,5 +1,6 @@
 """fastText's skip-gram (Bojanowski and others, 2017), trained by gensim, as a reference."""
 
+from wordlab.gensim_extra import require_gensim
 from wordlab.methods import word2vec
 from wordlab.methods.declaration import Method, Settings, Sizes, Work
 
@@ -9,6 +10,11 @@ _TOKENS_PER_SECOND = 0.1e6
 def buckets(words: float) -> int:
     """Rows for hashed n-grams: fastText's 2 million, unless a small vocabulary cannot use them."""
     return int(min(2_000_000, 40 * words))
+
+
+def _check(settings: Settings) -> None:
+    word2vec.SKIPGRAM.check(settings)
+    require_gensim("method: fasttext")
 
 
 def _cost(settings: Settings, sizes: Sizes) -> Work:
@@ -39,7 +45,7 @@ METHODS = [
         trainer=f"{__name__}.trainer",
         revision=1,
         cost=_cost,
-        check=word2vec.SKIPGRAM.check,
+        check=_check,
         trains_ngrams=True,
     )
 ]

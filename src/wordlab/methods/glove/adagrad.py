@@ -38,7 +38,7 @@ SCALARS = 4
 # A step that would overshoot is shortened, but no more than this: a wild rate should be an error.
 MOST_DAMPING = 4.0
 
-Sides = tuple[Floats, Floats]  # the rows of a tile, and its columns
+type Sides = tuple[Floats, Floats]  # the rows of a tile, and its columns
 
 # Where things stand in scratch, for a batch of WIDTH records. Each place has one meaning, and
 # all but the first three are there twice: for the records' words, then for their contexts.

@@ -17,7 +17,7 @@ from wordlab.kernels.jit import kernel
 from wordlab.kernels.padded_rows import Floats
 from wordlab.kernels.threads import Team
 
-Places = NDArray[np.uint16]
+type Places = NDArray[np.uint16]
 
 
 class Ppmi:

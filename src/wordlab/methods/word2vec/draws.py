@@ -10,7 +10,7 @@ from wordlab.kernels.simd import prefetch, rolled
 _ALL_DRAWS = 2**32
 
 # A column for each word: the draws below which the word itself is taken, and the word otherwise.
-AliasTable = NDArray[np.uint32]
+type AliasTable = NDArray[np.uint32]
 
 
 @inline

@@ -30,7 +30,7 @@ WEIGHT_RATE = 0.375  # at this share of the rate
 
 _CENTRES = (0,) * BATCH
 
-Weights = tuple[Vector, ...]  # one for each centre of a block
+type Weights = tuple[Vector, ...]  # one for each centre of a block
 
 
 class Positions(NamedTuple):
