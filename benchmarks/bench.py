@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measuring import Measure, run, wordlab
-from wordlab.corpus.listing import list_files
+from wordlab.corpus.find.listing import list_files
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Sizes

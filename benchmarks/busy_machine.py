@@ -11,8 +11,8 @@ from statistics import median
 
 from benchmarks.bench import settings_for
 from benchmarks.measuring import print_header, print_row
+from wordlab.methods.protocol import Inputs
 from wordlab.training.loop import fit
-from wordlab.training.protocol import Inputs
 from wordlab.vocabulary.encoded import EncodedSample
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 import wordlab
 from wordlab.comparison.stability import NEIGHBOURS, nearest_words
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find.sources import resolve
 from wordlab.machine import usable_cores
 
 EXCHANGED = 30

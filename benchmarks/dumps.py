@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import Measure, print_header, race, run
-from wordlab.corpus.sources import PARTS_OF_A_DUMP, resolve
+from wordlab.corpus.find.sources import PARTS_OF_A_DUMP, resolve
 from wordlab.workflow.places import WORKFLOW
 
 PAGES_IN_A_STREAM = 100  # as in Wikimedia's multistream dumps

@@ -21,8 +21,8 @@ import pyarrow.parquet as pq
 from xopen import xopen
 
 from benchmarks.measuring import Measure, print_header, print_row, run
-from wordlab.corpus.articles import article_blocks
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find.sources import resolve
+from wordlab.corpus.formats.articles import article_blocks
 from wordlab.errors import plain_errors
 from wordlab.workflow.places import WORKFLOW
 

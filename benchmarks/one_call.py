@@ -14,7 +14,7 @@ from statistics import median
 
 import wordlab
 from benchmarks.measuring import print_header, print_row
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find.sources import resolve
 
 LONGEST_TEXT = 10_000  # gensim ignores the tokens after this many
 

@@ -13,8 +13,8 @@ from benchmarks.measuring import print_header, print_row
 from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.cooccurrence.records import INDEX_FILE, Records
 from wordlab.methods import method_for
+from wordlab.methods.protocol import Inputs
 from wordlab.training.loop import fit
-from wordlab.training.protocol import Inputs
 from wordlab.vectors.writing import write_word2vec
 from wordlab.vocabulary.encoded import EncodedSample
 

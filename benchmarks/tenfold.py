@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from xopen import xopen
 
-from wordlab.corpus.articles import article_blocks
-from wordlab.corpus.interning import LINE_END, Interner
-from wordlab.corpus.listing import list_files
+from wordlab.corpus.find.listing import list_files
+from wordlab.corpus.formats.articles import article_blocks
+from wordlab.corpus.tokens.interning import LINE_END, Interner
 from wordlab.errors import plain_errors
 from wordlab.files.atomic import atomic
 

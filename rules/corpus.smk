@@ -3,7 +3,7 @@
 # in:  the configured corpus: files, a dump, or an address
 # out: data/downloads/, results/dumps/, results/work/corpora/, results/samples/
 
-from wordlab.corpus.sources import PARTS_OF_A_DUMP
+from wordlab.corpus.find.sources import PARTS_OF_A_DUMP
 from wordlab.workflow.parts import corpus_identity
 
 

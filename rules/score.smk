@@ -5,7 +5,7 @@
 # out: results/work/cloze/; scores.json, answers.npz and each exam's predictions, under
 #      results/models/ and results/pretrained/
 
-from wordlab.corpus.names import HELD_OUT_FILE
+from wordlab.corpus.formats.names import HELD_OUT_FILE
 from wordlab.score.exams import exam_names
 from wordlab.score.outcomes import predictions_file
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wordlab.corpus.dumps import clean_dump
+from wordlab.corpus.formats.dumps import clean_dump
 from wordlab.errors import plain_errors
 
 

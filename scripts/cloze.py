@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wordlab.corpus.held_out import read_held_out
+from wordlab.corpus.tokens.held_out import read_held_out
 from wordlab.errors import plain_errors
 from wordlab.score.cloze_questions import set_exam
 from wordlab.vocabulary.stop_words import read_stopwords

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from wordlab.corpus.articles import count_lines
-from wordlab.corpus.file_list import FileList, file_list_parser
+from wordlab.corpus.find.file_list import FileList, file_list_parser
+from wordlab.corpus.formats.articles import count_lines
 from wordlab.errors import plain_errors
 from wordlab.files.atomic import write_json
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wordlab.corpus.downloading import download
+from wordlab.corpus.find.downloading import download
 from wordlab.errors import plain_errors
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from wordlab.errors import plain_errors
-from wordlab.report.run import load_run
+from wordlab.report.analysis.run import load_run
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
     args = parser.parse_args()
     # A notebook names a backend that may not be installed here, and Matplotlib's import then fails.
     os.environ.pop("MPLBACKEND", None)
-    from wordlab.report.page import write_report
+    from wordlab.report.page.writing import write_report
 
     with plain_errors(), threadpool_limits(args.threads):
         write_report(load_run(args.manifest), args.output)

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from wordlab.errors import plain_errors
-from wordlab.score.sitting import score_model
+from wordlab.score.scoring import score_model
 
 
 def main() -> None:

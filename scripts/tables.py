@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from wordlab.errors import plain_errors
-from wordlab.report.run import load_run
-from wordlab.report.tables import write_tables
+from wordlab.report.analysis.run import load_run
+from wordlab.report.analysis.tables import write_tables
 
 
 def main() -> None:

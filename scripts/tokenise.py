@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from wordlab.corpus.file_list import FileList, file_list_parser
-from wordlab.corpus.held_out import HeldOut
-from wordlab.corpus.names import HELD_OUT_FILE
-from wordlab.corpus.tokenising import tokenise
+from wordlab.corpus.find.file_list import FileList, file_list_parser
+from wordlab.corpus.formats.names import HELD_OUT_FILE
+from wordlab.corpus.tokens.held_out import HeldOut
+from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.errors import plain_errors
 from wordlab.files.atomic import read_json
 

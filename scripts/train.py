@@ -7,8 +7,8 @@ from pathlib import Path
 from wordlab.cooccurrence.records import Records
 from wordlab.errors import plain_errors
 from wordlab.machine import affordable_mb
+from wordlab.methods.protocol import Inputs
 from wordlab.training.model_folder import train_model
-from wordlab.training.protocol import Inputs
 from wordlab.vocabulary.encoded import EncodedSample
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from wordlab.corpus.file_list import FileList, file_list_parser
-from wordlab.corpus.sampling import write_sample
+from wordlab.corpus.find.file_list import FileList, file_list_parser
+from wordlab.corpus.tokens.sampling import write_sample
 from wordlab.errors import plain_errors
 
 

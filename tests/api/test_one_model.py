@@ -10,15 +10,15 @@ import pytest
 import wordlab
 from tests.corpus.stages import made_up_lines, sample_of, write_parts
 from tests.oracle import needs_gensim
-from wordlab.api import one_model
+from wordlab.api import one_model, reading
 from wordlab.config.grid import SAMPLE_DEFAULTS, model_settings
 from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.cooccurrence.records import Records
 from wordlab.methods import METHODS, method_for
+from wordlab.methods.protocol import Inputs
 from wordlab.methods.word2vec.trainer import NativeTrainer
 from wordlab.terminal import progress
 from wordlab.training.model_folder import train_model
-from wordlab.training.protocol import Inputs
 
 LINES = made_up_lines()
 TOKENS = [line.replace("Well-known,", "well known").split() for line in LINES]
@@ -47,7 +47,7 @@ def through_folders(parts, given):
     ids=str,
 )
 def test_paths_strings_and_tokens_give_the_workflows_bytes(tmp_path, monkeypatch, changes):
-    monkeypatch.setattr(one_model, "SPILL_BYTES", 1000)
+    monkeypatch.setattr(reading, "SPILL_BYTES", 1000)
     monkeypatch.setattr(one_model, "usable_cores", lambda: 3)
     given = SMALL | changes
     parts = write_parts(tmp_path, "\n".join(LINES[:50]), "\n".join(LINES[50:]))
@@ -65,7 +65,7 @@ def test_gensims_engine_trains_too():
 
 
 def test_text_in_memory_touches_no_disk_and_a_stream_leaves_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(one_model, "SPILL_BYTES", 1000)
+    monkeypatch.setattr(reading, "SPILL_BYTES", 1000)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     opened, open_file = [], tempfile.TemporaryFile

@@ -10,15 +10,17 @@ from hypothesis import strategies as st
 import wordlab
 from tests.corpus.stages import decoded, seeded, write_parts
 from wordlab.api.one_model import prepare
+from wordlab.api.reading import read_sample
 from wordlab.api.texts import interpret
-from wordlab.corpus import articles, token_lists
-from wordlab.files.store import Memory
+from wordlab.corpus.formats import articles
+from wordlab.corpus.tokens import token_lists
 
 
 def seen(texts, **settings):
     """The articles that a trainer gets."""
     training = prepare({"min_count": 1, **settings}, lambda: interpret(texts))
-    return decoded(training._sample(Memory("texts", None), None))
+    with read_sample(training.source, training.settings, 1) as (sample, _):
+        return decoded(sample)
 
 
 ODD = ["", " ", "\n", "a b", "a\r\nb", "\t", "\0", "\0-", "\00020", "\x1c", "\xa0", "Ox", "ox,"]

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find.sources import resolve
 
 SENTENCE = "the otter swims up the river and the heron watches it from the bank"
 

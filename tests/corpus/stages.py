@@ -6,8 +6,8 @@ from tempfile import mkdtemp
 
 from hypothesis import HealthCheck, settings
 
-from wordlab.corpus.articles import article_blocks, count_lines
-from wordlab.corpus.tokenising import tokenise
+from wordlab.corpus.formats.articles import article_blocks, count_lines
+from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.vocabulary.building import build_sample
 from wordlab.vocabulary.encoded import ARTICLE_END, EncodedSample
 

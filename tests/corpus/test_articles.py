@@ -10,9 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpus.stages import contents, decoded, made_up_lines, sample_of, seeded, write_parts
-from wordlab.corpus import articles
-from wordlab.corpus.articles import article_blocks, count_lines
-from wordlab.corpus.formats import chunks
+from wordlab.corpus.formats import articles, chunks
+from wordlab.corpus.formats.articles import article_blocks, count_lines
 from wordlab.errors import WordlabError
 
 LINES = made_up_lines()

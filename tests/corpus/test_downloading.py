@@ -15,9 +15,9 @@ import pytest
 from gdown.exceptions import FileURLRetrievalError
 
 from tests.oracle import HAS_GENSIM, needs_gensim
-from wordlab.corpus import downloading, patience
-from wordlab.corpus.downloading import download
-from wordlab.corpus.sources import gensim_download
+from wordlab.corpus.find import downloading, patience
+from wordlab.corpus.find.downloading import download
+from wordlab.corpus.find.sources import gensim_download
 from wordlab.errors import WordlabError
 from wordlab.files.streams import open_bytes
 

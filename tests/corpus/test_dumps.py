@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tests import oracle
 from tests.corpus.layouts import as_dump, write
 from tests.corpus.stages import seeded
-from wordlab.corpus.dumps import clean_dump
 from wordlab.corpus.formats import mediawiki
+from wordlab.corpus.formats.dumps import clean_dump
 from wordlab.corpus.formats.markup import remove_markup
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.filters import apply_token_rule

@@ -14,9 +14,9 @@ from tests.corpus.layouts import (
     words_of,
     write,
 )
-from wordlab.corpus import folders, series, survey
-from wordlab.corpus.description import describe, labels
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find import folders, series, survey
+from wordlab.corpus.find.description import describe, labels
+from wordlab.corpus.find.sources import resolve
 from wordlab.errors import WordlabError
 
 LONG = f"{SENTENCE} " * 30

@@ -27,9 +27,9 @@ from tests.corpus.layouts import (
     write,
 )
 from tests.corpus.stages import made_up_lines, seeded
-from wordlab.corpus import downloading
+from wordlab.corpus.find import downloading
+from wordlab.corpus.find.sources import resolve
 from wordlab.corpus.formats import chunks
-from wordlab.corpus.sources import resolve
 from wordlab.errors import WordlabError
 
 TEXTS = [line.replace(" ", '\n"R&D"; ', 1) for line in made_up_lines(40)]
@@ -43,10 +43,7 @@ RECORDS = {
     "wiki_00": as_extracted_json,
     "wiki_01": as_extracted_docs,
 }
-NEWS = [
-    line[: 900 + 37 * n]
-    for n, line in enumerate(next(resolve("starter").blocks()).decode().splitlines()[:40])
-]
+NEWS = [line[:9000] for line in next(resolve("starter").blocks()).decode().splitlines()[:40]]
 
 
 @pytest.fixture(autouse=True)
@@ -265,7 +262,7 @@ def test_sentences_baskets_and_walks_are_not_wrapped(lines):
 
 def test_one_wrapped_note_among_documents_is_no_error():
     write("texts/a.txt", as_lines(NEWS))
-    write("texts/b.txt", as_paragraphs(NEWS[:4]))
+    write("texts/b.txt", as_paragraphs(NEWS[:1]))
     assert len(resolve("texts").files) == 2
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpus.stages import seeded
-from wordlab.corpus import hash_table, interning
+from wordlab.corpus.tokens import hash_table, interning
 
 # Strings that differ only in their end, on both sides of the 16 bytes that a key holds.
 PIECES = st.sampled_from([*"ab \n\t\x0b\x0c\x08\x0e\x1c\0é", "abcdefg", "abcdefghijklmno"])

@@ -8,10 +8,10 @@ import pytest
 
 from tests.corpus.layouts import as_table, write
 from tests.corpus.stages import made_up_lines
-from wordlab.corpus import held_out
-from wordlab.corpus.file_list import FileList, file_list_parser
-from wordlab.corpus.held_out import HeldOut, read_held_out
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find.file_list import FileList, file_list_parser
+from wordlab.corpus.find.sources import resolve
+from wordlab.corpus.tokens import held_out
+from wordlab.corpus.tokens.held_out import HeldOut, read_held_out
 from wordlab.workflow import parts
 from wordlab.workflow.parts import corpus_identity, deal_parts, file_arguments
 

@@ -14,9 +14,9 @@ from tests.corpus.stages import (
     seeded,
     write_parts,
 )
-from wordlab.corpus.articles import article_blocks
-from wordlab.corpus.sampling import Sampler, write_sample
-from wordlab.corpus.tokenising import tokenise
+from wordlab.corpus.formats.articles import article_blocks
+from wordlab.corpus.tokens.sampling import Sampler, write_sample
+from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.vocabulary.building import build_sample
 from wordlab.vocabulary.encoded import EncodedSample
 

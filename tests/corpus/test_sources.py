@@ -5,7 +5,7 @@ import pytest
 
 from tests.corpus.stages import sample_of
 from tests.oracle import needs_gensim
-from wordlab.corpus.sources import Download, gensim_download, resolve
+from wordlab.corpus.find.sources import Download, gensim_download, resolve
 from wordlab.errors import WordlabError
 
 PACKED = gzip.compress(b"otter river\n")

@@ -5,8 +5,8 @@ from tests import oracle
 from tests.oracle import needs_gensim
 from tests.training.samples import settings_for, write_sample, zipf_articles
 from wordlab.config.grid import model_settings
+from wordlab.methods.protocol import Inputs
 from wordlab.training.loop import fit
-from wordlab.training.protocol import Inputs
 
 
 @pytest.mark.parametrize("max_n", [6, 0])

@@ -8,8 +8,8 @@ from tests.training.samples import settings_for, write_sample, zipf_articles
 from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.cooccurrence.records import Records
 from wordlab.errors import WordlabError
+from wordlab.methods.protocol import Inputs
 from wordlab.training.loop import fit
-from wordlab.training.protocol import Inputs
 
 WINDOW = 3
 

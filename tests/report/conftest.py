@@ -6,9 +6,9 @@ import pytest
 
 from tests.report.made_up_runs import english_run, foreign_run
 from wordlab.files.csv_files import read_records
-from wordlab.report.page import write_report
-from wordlab.report.run import Run
-from wordlab.report.tables import write_tables
+from wordlab.report.analysis.run import Run
+from wordlab.report.analysis.tables import write_tables
+from wordlab.report.page.writing import write_report
 
 
 class Reported(NamedTuple):

@@ -8,12 +8,12 @@ import numpy as np
 
 from wordlab.config.layers import load_config
 from wordlab.cooccurrence.counting import count_cooccurrences
-from wordlab.corpus.tokenising import tokenise
+from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.files.atomic import write_json
-from wordlab.report.run import load_run
+from wordlab.report.analysis.run import load_run
 from wordlab.score.cloze_questions import set_exam
 from wordlab.score.questions import SEMANTIC, google_exam
-from wordlab.score.sitting import score_model
+from wordlab.score.scoring import score_model
 from wordlab.vectors.writing import write_word2vec
 from wordlab.vocabulary.building import build_sample
 from wordlab.vocabulary.encoded import EncodedSample

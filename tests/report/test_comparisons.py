@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from tests.report.made_up_runs import SCRIPT
-from wordlab.report import opening
-from wordlab.report.closing import closing
-from wordlab.report.comparisons import Comparer
-from wordlab.report.run import Experiment, load_run
+from wordlab.report.analysis.comparisons import Comparer
+from wordlab.report.analysis.run import Experiment, load_run
+from wordlab.report.page import opening
+from wordlab.report.page.closing import closing
 
 
 def only(run, *names):

@@ -11,8 +11,8 @@ import pytest
 
 from tests.report.made_up_runs import EXCHANGED, SCRIPT
 from wordlab.errors import WordlabError
-from wordlab.report import drawing
-from wordlab.report.exhibits import Exhibits
+from wordlab.report.figures import drawing
+from wordlab.report.page.exhibits import Exhibits
 from wordlab.score.questions import google_exam, read_exam
 from wordlab.vectors.loading import read_vectors
 

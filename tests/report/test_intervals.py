@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from wordlab.report.intervals import Judge, SeedSpread
+from wordlab.report.analysis.intervals import Judge, SeedSpread
 from wordlab.score.analogies import pairs_and_strata
 from wordlab.score.marks import Ranked, RightOrWrong
 from wordlab.score.outcomes import Outcome

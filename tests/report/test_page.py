@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.report.made_up_runs import EXCHANGED, SCRIPT
-from wordlab.report.page import write_report
-from wordlab.report.run import Experiment
+from wordlab.report.analysis.run import Experiment
+from wordlab.report.page.writing import write_report
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")

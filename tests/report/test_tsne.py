@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import TSNE
 
-from wordlab.report.tsne import affinities, tsne
-from wordlab.report.vector_sections import embed
+from wordlab.report.analysis.tsne import affinities, tsne
+from wordlab.report.page.vector_sections import embed
 from wordlab.vectors.words import WordVectors
 
 

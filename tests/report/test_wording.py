@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from wordlab.report.chosen_words import choose_words
-from wordlab.report.wording import in_words, listed, signed
+from wordlab.report.analysis.chosen_words import choose_words
+from wordlab.report.analysis.wording import in_words, listed, signed
 
 
 @pytest.mark.parametrize(

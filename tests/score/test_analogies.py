@@ -8,7 +8,7 @@ from wordlab.files.csv_files import read_records
 from wordlab.score.analogies import answer
 from wordlab.score.outcomes import Outcome
 from wordlab.score.questions import Exam, Question, google_exam
-from wordlab.score.sitting import score_model
+from wordlab.score.scoring import score_model
 from wordlab.vectors.loading import read_vectors
 from wordlab.vectors.words import WordVectors
 from wordlab.vectors.writing import write_word2vec

@@ -9,8 +9,8 @@ from wordlab.files.csv_files import read_records
 from wordlab.score.cloze import sit_cloze
 from wordlab.score.cloze_questions import PARTS, ClozeExam, set_exam
 from wordlab.score.outcomes import Outcome
+from wordlab.score.scoring import score_model
 from wordlab.score.sheets import leading_exam, read_sheets
-from wordlab.score.sitting import score_model
 from wordlab.vectors.words import WordVectors
 
 SAMPLE = {"tokens": "words", "lemmatize": False, "sample_seed": 42, "ratio": 0.95}

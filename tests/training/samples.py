@@ -7,8 +7,8 @@ from wordlab.cooccurrence.records import Records
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Sizes
+from wordlab.methods.protocol import Inputs
 from wordlab.training.model_folder import train_model
-from wordlab.training.protocol import Inputs
 from wordlab.vectors.loading import read_vectors
 from wordlab.vocabulary import encoded
 

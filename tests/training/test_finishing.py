@@ -7,7 +7,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from tests.training.samples import settings_for, write_sample
 from tests.vectors.test_spelling import language, unit
 from wordlab.kernels.blas import one_blas_thread
-from wordlab.training.finishing import finish, word_beside_context, word_plus_context
+from wordlab.methods.contexts import word_beside_context, word_plus_context
+from wordlab.training.finishing import finish
 from wordlab.vectors.spelling import blend
 
 

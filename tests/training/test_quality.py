@@ -7,7 +7,7 @@ import wordlab
 from benchmarks.ids import baskets, purity, walks
 from tests.oracle import needs_gensim
 from tests.training.samples import settings_for, train, write_sample, zipf_articles
-from wordlab.corpus.sources import resolve
+from wordlab.corpus.find.sources import resolve
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Sizes
 from wordlab.methods.word2vec import POSITIONAL

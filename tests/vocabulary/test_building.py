@@ -15,7 +15,7 @@ from tests.corpus.stages import (
     seeded,
     write_parts,
 )
-from wordlab.corpus import tokenised
+from wordlab.corpus.tokens import tokenised
 from wordlab.errors import WordlabError
 from wordlab.vocabulary import string_lines as tables
 from wordlab.vocabulary.removed import why_removed

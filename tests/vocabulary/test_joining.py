@@ -5,7 +5,7 @@ import pytest
 
 from tests import oracle
 from tests.corpus.stages import decoded, sample_of, write_parts
-from wordlab.corpus import tokenised
+from wordlab.corpus.tokens import tokenised
 from wordlab.vocabulary.removed import why_removed
 
 GENERATOR = random.Random(0)

@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 from tests.corpus.stages import DEFAULTS, decoded, sample_of, write_parts
-from wordlab.corpus.tokenising import tokenise
+from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.account import account
 from wordlab.workflow.places import WORKFLOW

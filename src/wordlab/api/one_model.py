@@ -2,8 +2,7 @@
 
 import ctypes
 import threading
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -12,29 +11,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.api.texts import NAME, Articles, interpret
+from wordlab.api.reading import SPILL_BYTES, read_sample
+from wordlab.api.texts import Articles, interpret
 from wordlab.config.grid import NO_STOP_WORD_FILE, Settings, model_settings
 from wordlab.config.schema import checked, defaults
 from wordlab.cooccurrence.records import Records
-from wordlab.corpus.description import describe
-from wordlab.corpus.sources import Corpus, resolve
-from wordlab.corpus.tokenising import tokenise
+from wordlab.corpus.find.sources import Corpus, resolve
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 from wordlab.files.store import Memory
 from wordlab.machine import affordable_mb, usable_cores
 from wordlab.methods import method_for
-from wordlab.terminal.progress import Progress, quietly, tell
-from wordlab.training.protocol import Inputs
+from wordlab.methods.protocol import Inputs
+from wordlab.terminal.progress import quietly
 from wordlab.vectors.words import WordVectors
-from wordlab.vocabulary.account import account
-from wordlab.vocabulary.building import build_sample
 from wordlab.vocabulary.encoded import EncodedSample
 from wordlab.vocabulary.filters import AS_GIVEN, lemmatizer
 from wordlab.vocabulary.stop_words import read_stopwords
-
-# The ids of a file or a stream stay in memory up to this size: 16 million tokens.
-SPILL_BYTES = 64 << 20
 
 _SOURCE = "train"
 # Numba and SciPy can fail to import on two threads at once.
@@ -69,38 +62,15 @@ class Training:
     settings: Settings
     threads: int
     memory_mb: int
-    # Cleaning a dump gains from more, but forking is not safe inside someone else's program.
+    # Cleaning a dump gains from more, but new processes would import the caller's script again.
     processes: int = 1
 
     def train(self) -> WordVectors:
-        held = isinstance(self.source, Articles) and self.source.in_memory
-        name = self.source.label if isinstance(self.source, Corpus) else NAME
-        spill_bytes = None if held else SPILL_BYTES
-        with closing(Memory(name, spill_bytes)) as store:
-            sample = self._sample(store, spill_bytes)
+        with read_sample(self.source, self.settings, self.threads, self.processes) as (
+            sample,
+            store,
+        ):
             return WordVectors(sample.words, self._vectors(sample, store))
-
-    def _sample(self, store: Memory, spill_bytes: int | None) -> EncodedSample:
-        name, settings = store.name, self.settings
-        with closing(Memory(name, spill_bytes)) as part, closing(self._blocks(name)) as blocks:
-            tokenise(blocks, [name], 0, settings["ratio"], settings["sample_seed"], part)
-            build_sample([part], settings, store)
-        sample = EncodedSample(store)
-        for line in account(sample.statistics, settings["tokens"]):
-            tell(f"{name}: {line}")
-        return sample
-
-    def _blocks(self, name: str) -> Generator[bytes]:
-        if isinstance(self.source, Corpus):
-            for line in describe(self.source):
-                tell(line)
-            blocks = self.source.blocks(self.processes)
-        else:
-            blocks = self.source.blocks
-        with Progress(f"{name}: reading", None, "bytes") as progress:
-            for block in blocks:
-                progress.advance(len(block))
-                yield block
 
     def _vectors(self, sample: EncodedSample, store: Memory) -> NDArray[np.float32]:
         method = method_for(self.settings)

@@ -11,8 +11,8 @@ from wordlab.score.exams import built_in_pairs, read_set
 from wordlab.score.outcomes import AnalogyScores
 from wordlab.score.questions import Exam, google_exam
 from wordlab.score.rated_pairs import PairSet
+from wordlab.score.scoring import nothing_covered
 from wordlab.score.similarity import SimilarityScores, measure_pairs
-from wordlab.score.sitting import nothing_covered
 from wordlab.vectors.loading import AnyVectors, as_vectors
 
 

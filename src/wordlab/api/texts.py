@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from wordlab.corpus.articles import whole_articles
+from wordlab.corpus.formats.articles import whole_articles
 from wordlab.corpus.formats.reading import as_chunks
-from wordlab.corpus.token_lists import TOKENS_IN_A_CHUNK, token_lines
+from wordlab.corpus.tokens.token_lists import TOKENS_IN_A_CHUNK, token_lines
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 

@@ -27,7 +27,7 @@ def _score(options: argparse.Namespace) -> None:
     from wordlab.machine import usable_cores
     from wordlab.score.exams import read_sets
     from wordlab.score.questions import Exam, google_exam
-    from wordlab.score.sitting import nothing_covered, sit
+    from wordlab.score.scoring import nothing_covered, sit
     from wordlab.terminal.score_table import analogy_table, similarity_table
     from wordlab.vectors.loading import read_vectors
 

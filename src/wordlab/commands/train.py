@@ -45,7 +45,7 @@ def _train(options: argparse.Namespace) -> None:
     from dataclasses import replace
 
     from wordlab.api.one_model import prepare, stop_word_files
-    from wordlab.corpus.sources import Corpus
+    from wordlab.corpus.find.sources import Corpus
     from wordlab.terminal.progress import quietly, tell
 
     corpora, settings = _split(options.words)

@@ -15,10 +15,10 @@ from wordlab.errors import WordlabError
 from wordlab.kernels.threads import Team
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Settings, Sizes
+from wordlab.methods.protocol import Inputs, Step, Trainer
 from wordlab.terminal.progress import Progress, tell
 from wordlab.training.checkpoint import Checkpoints
 from wordlab.training.finishing import finish
-from wordlab.training.protocol import Inputs, Step, Trainer
 
 
 class Trained(NamedTuple):

@@ -7,8 +7,8 @@ from wordlab.files.atomic import partial_name, write_json
 from wordlab.kernels.jit import CPU_NAME
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Settings
+from wordlab.methods.protocol import Inputs
 from wordlab.training.loop import fit
-from wordlab.training.protocol import Inputs
 from wordlab.vectors.writing import write_word2vec
 
 FORMAT_VERSION = 1

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.tokenised import TokenisedPart
+from wordlab.corpus.tokens.tokenised import TokenisedPart
 from wordlab.errors import WordlabError
 from wordlab.files.store import Place, Store, store_at
 from wordlab.vocabulary.encoded import COUNTS_FILE, STATISTICS_FILE, TOKENS_FILE, WORDS_FILE

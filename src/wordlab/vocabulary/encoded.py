@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlab.corpus.tokens.escapes import unescaped_lines
 from wordlab.files.store import Contents, Folder, Place, Store, dropping_pages, store_at
-from wordlab.vocabulary.escapes import unescaped_lines
 
 ARTICLE_END = -1
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.interning import LINE_END
+from wordlab.corpus.tokens.interning import LINE_END
 from wordlab.vocabulary.encoded import ARTICLE_END
 from wordlab.vocabulary.lexicon import StringWords
 from wordlab.vocabulary.strings import SampledStrings

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.interning import LINE_END, Interner
+from wordlab.corpus.tokens.interning import LINE_END, Interner
 from wordlab.vocabulary.filters import GAP, LOSSY_RULES, apply_token_rule, apply_with_gaps
 from wordlab.vocabulary.string_lines import each_string, slices
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.interning import Interner
-from wordlab.corpus.sampling import line_bounds
+from wordlab.corpus.tokens.interning import Interner
+from wordlab.corpus.tokens.sampling import line_bounds
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.filters import LOSSY_RULES, apply_token_rule
 from wordlab.vocabulary.lexicon import Lexicon, StringWords

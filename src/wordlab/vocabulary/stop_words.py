@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Collection
 from pathlib import Path
 
+from wordlab.corpus.tokens.escapes import escaped
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
 from wordlab.files.streams import NOT_UTF8, open_text
-from wordlab.vocabulary.escapes import escaped
 from wordlab.vocabulary.filters import AS_GIVEN, apply_token_rule
 
 MAX_CHARACTERS = 10_000_000

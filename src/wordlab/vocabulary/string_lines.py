@@ -6,7 +6,7 @@ from heapq import nsmallest
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.sampling import line_bounds
+from wordlab.corpus.tokens.sampling import line_bounds
 
 SLICE_BYTES = 1 << 20
 

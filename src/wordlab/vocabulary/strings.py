@@ -6,8 +6,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.interning import LINE_END, Interner
-from wordlab.corpus.tokenised import TokenisedPart
+from wordlab.corpus.tokens.interning import LINE_END, Interner
+from wordlab.corpus.tokens.tokenised import TokenisedPart
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.string_lines import select, slices
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wordlab.corpus.description import describe, labels
+from wordlab.corpus.find.description import describe, labels
 from wordlab.workflow.plan import Plan
 
 

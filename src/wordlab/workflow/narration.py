@@ -9,7 +9,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from wordlab.corpus.description import describe
+from wordlab.corpus.find.description import describe
 from wordlab.terminal.run_summary import summary_table
 from wordlab.workflow.job import ERROR_MARK
 from wordlab.workflow.places import RESULTS, WORKFLOW

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from wordlab.corpus.names import format_suffix
-from wordlab.corpus.sources import Corpus, SourceFile
+from wordlab.corpus.find.sources import Corpus, SourceFile
+from wordlab.corpus.formats.names import format_suffix
 from wordlab.errors import WordlabError
 from wordlab.files.atomic import atomic
 from wordlab.files.naming import digest

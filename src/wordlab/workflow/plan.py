@@ -14,7 +14,7 @@ from wordlab.config.grid import (
     expand,
     with_corpus_defaults,
 )
-from wordlab.corpus.sources import Corpus, Download, Dump, gensim_download, resolve
+from wordlab.corpus.find.sources import Corpus, Download, Dump, gensim_download, resolve
 from wordlab.errors import WordlabError
 from wordlab.files.naming import digest, slug
 from wordlab.files.streams import COMPRESSIONS

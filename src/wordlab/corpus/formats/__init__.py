@@ -13,8 +13,8 @@ from pathlib import Path
 from wordlab.corpus.formats import json_lines, plain_text, refusals, wikiextractor
 from wordlab.corpus.formats.chunks import head_of, is_utf16, with_line_feeds
 from wordlab.corpus.formats.header import Header, find_header
+from wordlab.corpus.formats.names import JSON_SUFFIXES, format_suffix, is_dump
 from wordlab.corpus.formats.reading import Reading, Unreadable
-from wordlab.corpus.names import JSON_SUFFIXES, format_suffix, is_dump
 from wordlab.files.streams import NOT_UTF8
 
 _DUMP = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from wordlab.corpus.formats.names import TABLE_SUFFIXES, format_suffix
 from wordlab.corpus.formats.reading import (
     MAX_RECORD_BYTES,
     PROSE_WORDS,
@@ -18,7 +19,6 @@ from wordlab.corpus.formats.reading import (
     is_named,
     mean_words,
 )
-from wordlab.corpus.names import TABLE_SUFFIXES, format_suffix
 
 _DELIMITERS = ",\t;|"
 _ROWS_SEEN = 40

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from wordlab.corpus.formats.names import format_suffix
 from wordlab.corpus.formats.reading import RECORD, Unreadable
-from wordlab.corpus.names import format_suffix
 from wordlab.errors import WordlabError
 
 _UNPACK = "unpack it, and give `corpus:` the folder"

@@ -9,7 +9,7 @@ from wordlab.kernels.threads import Team
 from wordlab.methods.declaration import Settings
 from wordlab.methods.fasttext import buckets
 from wordlab.methods.gensim.trainer import GensimTrainer
-from wordlab.training.protocol import Inputs
+from wordlab.methods.protocol import Inputs
 
 
 class _SteppedFastText(FastText):

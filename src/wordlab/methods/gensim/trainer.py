@@ -10,10 +10,10 @@ from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
 from wordlab.kernels.padded_rows import Floats
 from wordlab.kernels.threads import Team
+from wordlab.methods.contexts import word_plus_context
 from wordlab.methods.declaration import Settings
-from wordlab.training.finishing import word_plus_context
-from wordlab.training.protocol import Inputs, Step
-from wordlab.training.schedule import decay, learning_rate
+from wordlab.methods.protocol import Inputs, Step
+from wordlab.methods.schedule import decay, learning_rate
 from wordlab.vocabulary.encoded import ARTICLE_END, EncodedSample
 
 _STEP_TOKENS = 2_000_000

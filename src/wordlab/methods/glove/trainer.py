@@ -10,8 +10,8 @@ from wordlab.kernels.padded_rows import Floats, fill_uniform, padded_rows, strip
 from wordlab.kernels.threads import Team
 from wordlab.methods.declaration import Settings
 from wordlab.methods.glove import adagrad
-from wordlab.training.protocol import Inputs, Step
-from wordlab.training.schedule import count_steps
+from wordlab.methods.protocol import Inputs, Step
+from wordlab.methods.schedule import count_steps
 
 # A step's records are mapped while it lasts, so this also bounds their memory.
 _STEP_RECORDS = 12_000_000

@@ -15,10 +15,10 @@ from wordlab.kernels.alignment import aligned_zeros
 from wordlab.kernels.blas import one_blas_thread
 from wordlab.kernels.padded_rows import Floats
 from wordlab.kernels.threads import Team
+from wordlab.methods.contexts import with_fixed_signs
 from wordlab.methods.declaration import Settings
+from wordlab.methods.protocol import Inputs, Step
 from wordlab.methods.svd.ppmi import Ppmi
-from wordlab.training.finishing import with_fixed_signs
-from wordlab.training.protocol import Inputs, Step
 
 ROUND_TRIPS = 5
 SPARE_COLUMNS = 24  # without them, the last axes would settle slowly

@@ -7,7 +7,10 @@ import numpy as np
 
 from wordlab.kernels.padded_rows import Floats, Longs, fill_uniform
 from wordlab.kernels.threads import Team
+from wordlab.methods.contexts import word_beside_context, word_plus_context
 from wordlab.methods.declaration import Settings
+from wordlab.methods.protocol import Inputs, Step
+from wordlab.methods.schedule import count_steps, decay, learning_rate
 from wordlab.methods.word2vec.cbow import SPARE_ROWS
 from wordlab.methods.word2vec.chunks import Text
 from wordlab.methods.word2vec.draws import draw_limits, keep_chances
@@ -16,9 +19,6 @@ from wordlab.methods.word2vec.merge import make_copies
 from wordlab.methods.word2vec.one_lane import make_workspace
 from wordlab.methods.word2vec.recipe import make_recipe
 from wordlab.methods.word2vec.rounds import Schedule, round_phases, train_rounds
-from wordlab.training.finishing import word_beside_context, word_plus_context
-from wordlab.training.protocol import Inputs, Step
-from wordlab.training.schedule import count_steps, decay, learning_rate
 from wordlab.vocabulary.encoded import EncodedSample
 
 _STEP_OPERATIONS = 2e10  # about a second on two cores, and long beside Python's part on sixteen

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from wordlab.corpus.names import HELD_OUT_FILE
-from wordlab.corpus.sources import PARTS_OF_A_DUMP, Corpus, Dump
+from wordlab.corpus.find.sources import PARTS_OF_A_DUMP, Corpus, Dump
+from wordlab.corpus.formats.names import HELD_OUT_FILE
 from wordlab.workflow.costs import Costs
 from wordlab.workflow.stages import MB, Cost, Stage
 from wordlab.workflow.stages.download import file_bytes, stored_bytes

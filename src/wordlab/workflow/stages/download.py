@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordlab.corpus.sources import Corpus
+from wordlab.corpus.find.sources import Corpus
 from wordlab.workflow.costs import Costs
 from wordlab.workflow.stages import Cost, Stage
 

@@ -1,0 +1,1 @@
+"""From a `corpus:` value to its files: sources, folders and downloads."""

@@ -1,0 +1,1 @@
+"""From articles to sampled token ids."""

@@ -1,0 +1,1 @@
+"""What the scores come to: comparisons, intervals and tables."""

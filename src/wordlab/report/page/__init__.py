@@ -1,0 +1,1 @@
+"""report.html: its sections, their sentences and their templates."""

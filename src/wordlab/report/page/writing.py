@@ -1,0 +1,87 @@
+"""report.html: one file that opens offline, and its figures and tables as files beside it."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+
+from wordlab.files.atomic import atomic, write_json
+from wordlab.report.analysis import wording
+from wordlab.report.analysis.chosen_words import choose_words
+from wordlab.report.analysis.comparisons import Comparer
+from wordlab.report.analysis.run import Record, Run
+from wordlab.report.figures.drawing import report_style
+from wordlab.report.page import (
+    corpus_sections,
+    cost_sections,
+    error_sections,
+    opening,
+    score_sections,
+    text_sections,
+    vector_sections,
+)
+from wordlab.report.page.closing import closing
+from wordlab.report.page.exhibits import Exhibits
+from wordlab.report.page.method_section import method
+from wordlab.score.exams import analogy_exams
+from wordlab.terminal.run_summary import CLOSING_FILE
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def write_report(run: Run, folder: Path) -> None:
+    comparer, exhibits = Comparer(run), Exhibits()
+    with report_style():
+        content = _content(comparer, folder, exhibits)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {
+        "wording": wording,
+        "why_not": opening.why_not,
+    }
+    page = environment.get_template("report.html").render(content, files=sorted(exhibits.files))
+    exhibits.save(folder)
+    write_json(folder / CLOSING_FILE, closing(comparer, content["sentences"]))
+    with atomic(folder / "report.html") as partial:
+        partial.write_text(page, "utf-8")
+
+
+def _content(comparer: Comparer, folder: Path, exhibits: Exhibits) -> Record:
+    run = comparer.run
+    google, *others = analogy_exams(run.questions)
+    analogies = next((exam for exam in others if exam.name == run.exam), google)
+    words = run.options["neighbours"]
+    words = list(dict.fromkeys(choose_words(run.baseline.first.text) if words is None else words))
+    corpus_groups = corpus_sections.corpus_groups(comparer)
+    changes = corpus_sections.changed_words(corpus_groups, words, exhibits)
+    return {
+        "run": run,
+        "comparer": comparer,
+        "sheet": comparer.leading,
+        "judged": comparer.tells(run.exam),
+        "version": version("wordlab"),
+        "text_used": opening.text_used(run),
+        "token_losses": opening.losses(run),
+        "sentences": opening.findings(comparer) + opening.changed_words(changes["pairs"]),
+        "findings": score_sections.findings(comparer, exhibits),
+        "experiments": score_sections.experiments(comparer, exhibits),
+        "lost": error_sections.lost_to_filters(comparer, analogies, exhibits),
+        "categories": score_sections.categories(comparer, exhibits),
+        "costs": cost_sections.costs(comparer, exhibits),
+        "losses": cost_sections.losses(run, exhibits),
+        "mistakes": error_sections.mistakes(comparer, exhibits),
+        "other_exams": score_sections.other_exams(comparer, exhibits),
+        "corpora": corpus_sections.corpora(corpus_groups, exhibits),
+        "changes": changes,
+        "analogies": comparer.sheets[analogies.name] if comparer.tells(analogies.name) else None,
+        "vocabularies": text_sections.vocabularies(run, analogies, exhibits),
+        "cooccurrences": text_sections.cooccurrences(run, exhibits),
+        "words": words,
+        "showcases": vector_sections.showcases(comparer, words, google, exhibits),
+        "method": method(run, google, folder, exhibits),
+    }
