@@ -8,6 +8,7 @@ dependencies:
   - pip:
       - filelock==4.7.0
       - gdown==7.0.1
+      - icu4py==1.2.0
       - jinja2==3.1.6
       - llvmlite==0.50.0
       - matplotlib==3.11.2

@@ -38,6 +38,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "models":  # programs write `gensim.models` after `import gensim`
+        return import_module("wordlab.models")
     if name not in _HOMES:
         raise AttributeError(f"module 'wordlab' has no attribute {name!r}")
     return getattr(import_module(f"wordlab.{_HOMES[name]}"), name)
