@@ -2,16 +2,23 @@ import io
 import sys
 import tempfile
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from types import NoneType
+from typing import get_args, get_type_hints
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import wordlab
 from tests.corpus.stages import made_up_lines, sample_of, write_parts
 from tests.oracle import needs_gensim
 from wordlab.api import one_model, reading
+from wordlab.api.settings import ModelSettings
 from wordlab.config.grid import SAMPLE_DEFAULTS, model_settings
+from wordlab.config.schema import SETTINGS
 from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.cooccurrence.records import Records
 from wordlab.methods import METHODS, method_for
@@ -166,3 +173,50 @@ def test_stop_words_may_be_given_as_words():
             texts, stopwords={"The", "café"}, min_count=np.int64(2), vector_size=8
         )
         assert {"the", "café", "well"}.intersection(vectors.words) == {"well"}
+
+
+def test_stop_words_in_an_open_file_are_removed_and_other_things_are_refused(tmp_path):
+    (path := tmp_path / "stop.txt").write_text("\ufeffthe\r\ncafé known\n")
+    with path.open() as file:
+        for given in (file, ["the\n", "café\n", "known"]):
+            words = wordlab.train(TOKENS, stopwords=given, **SMALL).words
+            assert {"the", "café", "known", "well"}.intersection(words) == {"well"}
+    for given, cause in [
+        ([path], "the path of one file"),
+        (io.BytesIO(b"the"), "is no word"),
+        (pd.DataFrame({"word": ["the"]}), "pass its column"),
+        (np.array([["the"], ["café"]]), "is no word"),
+    ]:
+        with pytest.raises(wordlab.WordlabError, match=cause):
+            wordlab.train(TOKENS, stopwords=given, **SMALL)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"method": "cbow"},
+        pytest.param({"method": "fasttext"}, marks=needs_gensim),
+        pytest.param({"engine": "gensim"}, marks=needs_gensim),
+    ],
+)
+def test_text_with_no_pair_of_known_words_is_refused(given):
+    with pytest.raises(wordlab.WordlabError, match="no window held two words"):
+        wordlab.train([["ab"[number % 2], f"rare{number}"] for number in range(40)], **given)
+
+
+def test_the_vectors_have_the_counts_of_the_text():
+    vectors, counts = wordlab.train(TOKENS, **SMALL), Counter(chain(*TOKENS))
+    assert vectors.counts.tolist() == [counts[word] for word in vectors.words]
+
+
+def test_every_setting_is_a_keyword_of_its_own_type():
+    kinds = {"integer": int, "number": float, "boolean": bool, "string": str, "null": NoneType}
+    hints = get_type_hints(ModelSettings)
+    assert hints.keys() == SETTINGS.keys() - {"corpus"}
+    for key in hints.keys() - {"stopwords"}:
+        schema, members = SETTINGS[key], get_args(hints[key]) or [hints[key]]
+        if "enum" in schema:
+            choices = {one for member in members for one in get_args(member) or [member]}
+            assert choices - {NoneType} == set(schema["enum"]) - {None}, key
+        else:
+            assert set(members) == {kinds[kind] for kind in np.atleast_1d(schema["type"])}, key

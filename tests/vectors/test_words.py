@@ -176,3 +176,46 @@ def test_vectors_of_a_diverged_or_empty_model_are_not_scored():
         as_vectors(WordVectors(["a"], [[np.nan]]))
     with pytest.raises(WordlabError, match="no words"):
         as_vectors(WordVectors([], np.zeros((0, 2))))
+
+
+def test_an_edit_in_place_is_seen_by_every_lookup():
+    def answers(vectors):
+        near, guess = vectors.neighbours("river"), vectors.guess("rivers").tolist()
+        return near, guess, vectors.similarity("river", "rival"), vectors.lengths.tolist()
+
+    words = ["river", "rival", "lake", "void"]
+    vectors = WordVectors(words, [[1, 0], [1, 1], [3, 1], [0, 0]])
+    before, held = answers(vectors), vectors.matrix
+    held[1:] = [[-1, 1], [0.3, 0.1], [2, 0]]
+    vectors.matrix *= 4
+    assert before != answers(vectors) == answers(WordVectors(words, held.copy()))
+    assert vectors.neighbours("river", 1) == [("void", 1)]
+    with pytest.raises(AttributeError, match="the words are fixed"):
+        vectors.words = words[::-1]
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e30])
+def test_cosines_hold_at_any_scale(scale):
+    scaled = WordVectors(CASED.words, CASED.matrix * scale)
+    assert dict(scaled.neighbours("lyon")) == pytest.approx(dict(CASED.neighbours("lyon")))
+
+
+def test_one_word_is_one_row_of_guesses_and_one_row_is_a_vector():
+    assert CASED.guess_all("lyon").tolist() == [[1, 1]]
+    assert CASED.neighbours(CASED[["lyon"]]) == CASED.neighbours(CASED["lyon"])
+    assert CASED.similarity(CASED[["nice"]], "Paris") == -1
+
+
+@pytest.mark.parametrize(("words", "count"), [(1, 3), (6, 9), (6, 0), (700, 10)])
+def test_all_neighbours_are_those_of_a_plain_sort(words, count):
+    matrix = np.random.default_rng(words).standard_normal((words, 5))
+    matrix[4::100] = 0
+    vectors, lengths = WordVectors(range(words), matrix), np.linalg.norm(matrix, axis=1)
+    cosines = matrix @ matrix.T / np.maximum(np.outer(lengths, lengths), 1e-9)
+    cosines[:, lengths == 0] = cosines[np.diag_indices(words)] = -np.inf
+    best = np.argsort(-cosines, kind="stable")[:, : min(count, np.count_nonzero(lengths) - 1)]
+    rows, found = vectors.all_neighbours(count, threads=3)
+    assert rows.tolist() == best.tolist()
+    assert found == pytest.approx(np.take_along_axis(cosines, best, axis=1), abs=1e-6)
+    assert found.tobytes() == vectors.all_neighbours(count, threads=1).cosines.tobytes()
+    assert vectors.all_neighbours(count, rows=[-1, 0]).rows.tolist() == best[[-1, 0]].tolist()

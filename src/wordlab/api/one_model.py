@@ -5,13 +5,14 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordlab.api.reading import SPILL_BYTES, read_sample
+from wordlab.api.settings import ModelSettings
 from wordlab.api.texts import Articles, interpret
 from wordlab.config.grid import NO_STOP_WORD_FILE, Settings, model_settings
 from wordlab.config.schema import checked, defaults
@@ -19,7 +20,6 @@ from wordlab.cooccurrence.records import Records
 from wordlab.corpus.find.sources import Corpus, resolve
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
-from wordlab.files.store import Memory
 from wordlab.machine import affordable_mb, usable_cores
 from wordlab.methods import method_for
 from wordlab.methods.protocol import Inputs
@@ -40,7 +40,7 @@ def train(
     threads: int | None = None,
     memory_mb: int | None = None,
     quiet: bool = False,
-    **settings: Any,
+    **settings: Unpack[ModelSettings],
 ) -> WordVectors:
     """Train word vectors, as the workflow would with the same settings.
 
@@ -66,30 +66,32 @@ class Training:
     processes: int = 1
 
     def train(self) -> WordVectors:
-        with read_sample(self.source, self.settings, self.threads, self.processes) as (
-            sample,
-            store,
-        ):
-            return WordVectors(sample.words, self._vectors(sample, store))
+        reading = read_sample(self.source, self.settings, self.threads, self.processes)
+        with reading as (sample, _):
+            return train_sample(sample, self.settings, self.threads, self.memory_mb)
 
-    def _vectors(self, sample: EncodedSample, store: Memory) -> NDArray[np.float32]:
-        method = method_for(self.settings)
-        with _IMPORTING:
-            from wordlab.training.loop import fit
 
-            import_module(method.trainer)
-        if sample.statistics["raw_tokens"] > SPILL_BYTES // 4:
-            _return_freed_memory()
-        records = None
-        if window := method.cooccurrence_window(self.settings):
-            from wordlab.cooccurrence.counting import count_cooccurrences
+def train_sample(
+    sample: EncodedSample, settings: Settings, threads: int, memory_mb: int = 4096
+) -> WordVectors:
+    """A row for each word of the sample, whose store takes any co-occurrences."""
+    method = method_for(settings)
+    with _IMPORTING:
+        from wordlab.training.loop import fit
 
-            count_cooccurrences(sample, window, store, self.memory_mb << 20, self.threads)
-            records = Records(store)
-        inputs = Inputs(sample, records, self.memory_mb)
-        trained = fit(self.settings, inputs, self.threads, method.name)
-        # A view would keep the trainer's whole state alive.
-        return np.require(trained.vectors, np.float32, ["C_CONTIGUOUS", "OWNDATA"])
+        import_module(method.trainer)
+    if sample.statistics["raw_tokens"] > SPILL_BYTES // 4:
+        _return_freed_memory()
+    records = None
+    if window := method.cooccurrence_window(settings):
+        from wordlab.cooccurrence.counting import count_cooccurrences
+
+        count_cooccurrences(sample, window, sample.store, memory_mb << 20, threads)
+        records = Records(sample.store)
+    trained = fit(settings, Inputs(sample, records, memory_mb), threads, method.name)
+    # A view would keep the trainer's whole state alive.
+    matrix = np.require(trained.vectors, np.float32, ["C_CONTIGUOUS", "OWNDATA"])
+    return WordVectors(sample.words, matrix, sample.counts, trained.settings)
 
 
 def prepare(given: Mapping[str, Any], text: Callable[[], Articles | Sequence[AnyPath]]) -> Training:
@@ -136,7 +138,18 @@ def _threads(wanted: Any) -> int:
 
 
 def _listed_stopwords(given: Settings) -> Settings:
-    """Take out stop words that are given as words, which a config cannot do."""
+    """Take out stop words that are given as words or as an open file, which a config cannot do."""
     if isinstance(given.get("stopwords", ""), str) or not isinstance(given["stopwords"], Iterable):
         return {}
-    return {"stopwords": [str(word) for word in given.pop("stopwords")]}
+    listed, fault = given.pop("stopwords"), f"{_SOURCE}: stopwords:"
+    if hasattr(listed, "columns"):
+        raise WordlabError(f"{fault} is a table; pass its column of words, as in table['word']")
+    words = list(listed)
+    for word in words:
+        if not isinstance(word, str | Integral):
+            raise WordlabError(
+                f"{fault} {word!r:.60} is no word; pass strings, or the path of one file"
+            )
+    if hasattr(listed, "read"):
+        words = "".join(words).removeprefix("\ufeff").split()
+    return {"stopwords": [str(word).rstrip("\r\n") for word in words]}

@@ -40,3 +40,10 @@ class Trainer(Protocol):
     def step(self, epoch: int, step: int) -> Step: ...
 
     def vectors(self) -> NDArray[np.float32]: ...
+
+
+class RowTrainer(Trainer, Protocol):
+    """Native word2vec. Its rows may be read and overwritten between steps."""
+
+    words: NDArray[np.float32]
+    contexts: NDArray[np.float32]

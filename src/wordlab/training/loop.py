@@ -39,21 +39,16 @@ def fit(
     """`name` is for messages. A `checkpoint` is taken up only if it has this `identity`."""
     method, counts = method_for(settings), inputs.sample.counts
     settings = method.settled(settings, Sizes(int(counts.sum()), len(counts)))
-    with _team(threads) as team:
-        trainer: Trainer = import_module(method.trainer).make_trainer(settings, inputs, team)
+    if 2 * counts.sum() <= len(inputs.sample.tokens):  # an article's end follows each word
+        raise _no_pairs(name)
+    with working(settings, inputs, threads) as (trainer, team):
         # Registers of another width pad the rows differently.
         key = json.dumps([identity, [array.shape for array in trainer.state]], sort_keys=True)
         total_steps = trainer.epochs * trainer.steps_per_epoch
-        with (
-            closing(Checkpoints(checkpoint, key, trainer.state, total_steps)) as checkpoints,
-            inputs.sample.passing_through(),
-        ):
+        with closing(Checkpoints(checkpoint, key, trainer.state, total_steps)) as checkpoints:
             steps = _run_steps(trainer, settings, name, checkpoints, team)
         if trainer.state and not any(step.predictions for step in steps):
-            raise WordlabError(
-                f"{name}: no window held two words; give an article a line, not a word a "
-                "line, or raise `sample`"
-            )
+            raise _no_pairs(name)
         vectors = trainer.vectors()
     if not np.isfinite(vectors).all():
         raise _diverged(name, settings)
@@ -63,13 +58,22 @@ def fit(
 
 
 @contextmanager
-def _team(threads: int) -> Iterator[Team]:
+def working(settings: Settings, inputs: Inputs, threads: int) -> Iterator[tuple[Trainer, Team]]:
     """After Ctrl-C the caller does not wait for its threads, which end with their step."""
     team = Team(threads)
     try:
-        yield team
+        trainer = import_module(method_for(settings).trainer).make_trainer(settings, inputs, team)
+        with inputs.sample.passing_through():
+            yield trainer, team
     finally:
         team.shutdown(wait=False, cancel_futures=True)
+
+
+def take_step(trainer: Trainer, epoch: int, number: int, settings: Settings, name: str) -> Step:
+    step = trainer.step(epoch, number)
+    if not step.loss <= trainer.hopeless_loss * max(step.predictions, 1):
+        raise _diverged(name, settings)
+    return step
 
 
 def _run_steps(
@@ -87,9 +91,7 @@ def _run_steps(
         started = time.perf_counter()
         for number in range(len(steps), trainer.epochs * trainer.steps_per_epoch):
             checkpoints.save_if_due(steps, team)
-            step = trainer.step(*divmod(number, trainer.steps_per_epoch))
-            if not step.loss <= trainer.hopeless_loss * max(step.predictions, 1):
-                raise _diverged(name, settings)
+            step = take_step(trainer, *divmod(number, trainer.steps_per_epoch), settings, name)
             finished = time.perf_counter()
             steps.append(step._replace(seconds=finished - started))
             started = finished
@@ -108,6 +110,13 @@ def _epoch_records(steps: list[Step], steps_per_epoch: int) -> list[dict[str, An
         }
         for number, epoch in enumerate(map(Step._make, totals.tolist()), 1)
     ]
+
+
+def _no_pairs(name: str) -> WordlabError:
+    return WordlabError(
+        f"{name}: no window held two words; give an article a line, not a word a line, "
+        "lower `min_count`, or raise `sample`"
+    )
 
 
 def _diverged(name: str, settings: Settings) -> WordlabError:

@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import compress
@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 from wordlab.gensim_extra import require_gensim
+from wordlab.machine import usable_cores
 from wordlab.vectors.folding import fold
+from wordlab.vectors.nearest import Nearest, cosines_with, nearest_rows, row_lengths
 from wordlab.vectors.ranking import best_places
 from wordlab.vectors.spelling import Guesser
 
@@ -37,6 +39,8 @@ _GENSIM_NAMES = {
     "index_to_key": "words",
     "key_to_index": "rows",
     "vectors": "matrix",
+    "get_mean_vector": "embed",
+    "get_vecattr": "counts",
     "vector_size": "dimensions",
     "save_word2vec_format": "save",
 }
@@ -62,21 +66,30 @@ class UnknownWordError(WordlabError, KeyError):
         return type(self), self.args  # without the vectors
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class WordVectors:
-    """A row of `matrix` for each word.
+    """A row of `matrix` for each word. The matrix may be edited, and the words may not.
 
     A lookup takes the very spelling if it is there, and else the first that differs only in case.
     """
 
     words: list[str]
     matrix: NDArray[np.float32]
+    counts: NDArray[np.int64] | None = None  # of each word, in the text that was trained on
+    settings: Mapping[str, Any] | None = None  # that it was trained with
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "words", list(map(str, self.words)))
-        object.__setattr__(self, "matrix", np.asarray(self.matrix, np.float32))
-        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
-            raise WordlabError(f"{len(self):,} words do not fit a matrix of {self.matrix.shape}")
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "words":
+            if "words" in vars(self):
+                raise AttributeError("the words are fixed; make a new WordVectors(words, matrix)")
+            value = list(map(str, value))
+        elif name == "matrix" or (name == "counts" and value is not None):
+            dtype, axes = (np.float32, 2) if name == "matrix" else (np.int64, 1)
+            value = np.asarray(value, dtype)
+            if value.ndim != axes or len(value) != len(self):
+                raise WordlabError(f"{len(self):,} words do not fit {name} of shape {value.shape}")
+            vars(self).pop("_guesser", None)  # it holds the earlier matrix
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         first = [repr(word[:30]) for word in self.words[:5]] + ["..."] * (len(self) > 5)
@@ -101,7 +114,7 @@ class WordVectors:
 
         def __getattr__(self, name: str) -> Any:
             ours = _GENSIM_NAMES.get(name)
-            advice = f"; use {ours}, or to_gensim() for gensim's own class" if ours else ""
+            advice = f"; use {ours}, or wordlab.models for gensim's names" if ours else ""
             raise AttributeError(f"'WordVectors' object has no attribute {name!r}{advice}")
 
     @property
@@ -131,14 +144,15 @@ class WordVectors:
         leaders[followers] = [self.first_rows[self.folded[row]] for row in followers.tolist()]
         return leaders
 
-    @cached_property
+    @property
     def lengths(self) -> NDArray[np.float64]:
-        return np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix, dtype=np.float64))
+        """Measured on each call, since the matrix may have been edited."""
+        return _exact_lengths(self.matrix)
 
     def units(self, rows: slice | list[int] | NDArray[np.integer]) -> NDArray[np.float32]:
         """These rows at length 1. A zero vector stays zero."""
-        lengths = self.lengths[rows]
-        return (self.matrix[rows] / np.where(lengths, lengths, 1)[:, None]).astype(np.float32)
+        lengths = _exact_lengths(chosen := self.matrix[rows])
+        return (chosen / np.where(lengths, lengths, 1)[:, None]).astype(np.float32)
 
     def row(self, word: Word) -> int:
         row = self._find(_text(word))
@@ -154,6 +168,14 @@ class WordVectors:
         """The words nearest by cosine to a word, to the mean of several, or to a vector."""
         return self._nearest(*self._direction(word), count)
 
+    def all_neighbours(
+        self, count: int = 5, *, rows: ArrayLike | None = None, threads: int | None = None
+    ) -> Nearest:
+        """The rows and cosines of the nearest words of every word, or of those in `rows`."""
+        asked = np.arange(len(self))
+        asked = asked if rows is None else asked[np.asarray(rows, np.int64)]
+        return nearest_rows(self.matrix, asked, _checked_count(count), threads or usable_cores())
+
     def analogy(self, a: Word, b: Word, c: Word, count: int = 5) -> list[Neighbour]:
         """Complete "a is to b as c is to ?" with the words nearest to b - a + c."""
         unit_a, unit_b, unit_c = self.units([self.row(word) for word in (a, b, c)])
@@ -168,13 +190,14 @@ class WordVectors:
                 raise WordlabError(f"{word!r} cannot be guessed: no known word is spelled like it")
         return matrix[0] if isinstance(words, Word) else matrix
 
-    def guess_all(self, words: Sequence[Word]) -> NDArray[np.float32]:
+    def guess_all(self, words: Word | Iterable[Word]) -> NDArray[np.float32]:
         """As `guess`, with a row of zeros for a word that cannot be guessed."""
+        words = [words] if isinstance(words, Word) else _several(words)
         known = np.array([word in self for word in words], bool)
         matrix = np.empty((len(words), self.dimensions), np.float32)
         matrix[known] = self[compress(words, known)]
         if unknown := [fold(_text(word)) for word in compress(words, ~known)]:
-            matrix[~known] = self._guesser.guess(unknown) * self._usual_length
+            matrix[~known] = self._guesser.guess(unknown) * self._usual_length()
         return matrix
 
     def save(self, path: AnyPath) -> None:
@@ -191,6 +214,8 @@ class WordVectors:
         theirs = KeyedVectors(self.dimensions)
         theirs.index_to_key, theirs.key_to_index = list(self.words), dict(self.rows)
         theirs.vectors, theirs.next_index = self.matrix.copy(), len(self)
+        if self.counts is not None:
+            theirs.expandos["count"] = self.counts.copy()
         return theirs
 
     def near_spellings(self, word: str, count: int = 5) -> list[str]:
@@ -209,10 +234,10 @@ class WordVectors:
     def _guesser(self) -> Guesser:
         return Guesser(self.folded, self.matrix)
 
-    @cached_property
     def _usual_length(self) -> float:
         """A guess gets this length, so that it weighs like a known word in a sum."""
-        return float(np.median(self.lengths[self.lengths > 0])) if self.lengths.any() else 0.0
+        lengths = row_lengths(self.matrix)
+        return float(np.median(lengths[lengths > 0])) if lengths.any() else 0.0
 
     def _find(self, word: str) -> int | None:
         row = self._find_exactly(word)
@@ -224,6 +249,8 @@ class WordVectors:
 
     def _direction(self, query: Query) -> tuple[NDArray[np.float32], list[Word]]:
         """The unit vector that a query stands for, and the words that it names."""
+        if getattr(query, "shape", None) == (1, self.dimensions):  # as of `vectors[[word]]`
+            query = np.ravel(np.asarray(query))
         items: list[Any] = [query] if isinstance(query, Word) else _several(query)
         if not items:
             raise WordlabError("the list is empty: give a word, several words or a vector")
@@ -235,16 +262,23 @@ class WordVectors:
         return _unit(np.array(items)), []
 
     def _nearest(self, unit: NDArray[np.float32], asked: list[Word], count: int) -> list[Neighbour]:
-        if count < 0:
-            raise WordlabError(f"count: {count} is below 0")
-        with np.errstate(invalid="ignore", divide="ignore"):
-            cosines = np.where(self.lengths > 0, self.matrix @ unit / self.lengths, -np.inf)
+        cosines = cosines_with(self.matrix, unit, of_zeros=-np.inf)
         for word in asked:
             row = self._find_exactly(str(word))
             # A spelling that is not there could mean any of the others.
             cosines[self.leaders == self.row(word) if row is None else row] = -np.inf
-        best = best_places(cosines, count)
+        best = best_places(cosines, _checked_count(count))
         return [Neighbour(self.words[row], float(cosines[row])) for row in best]
+
+
+def _checked_count(count: int) -> int:
+    if count < 0:
+        raise WordlabError(f"count: {count} is below 0")
+    return count
+
+
+def _exact_lengths(matrix: NDArray[np.float32]) -> NDArray[np.float64]:
+    return np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))
 
 
 def _first_rows(words: list[str]) -> dict[str, int]:

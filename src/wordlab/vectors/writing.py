@@ -27,21 +27,28 @@ _OTHER_FORMATS = re.compile(
 )
 
 
-def check_target(path: Path) -> None:
+def check_target(path: Path, name_chooses: bool = True) -> None:
     """Refuse a path that vectors cannot be saved to. Call it before long work, too."""
     if path.exists() and not path.is_file():
         raise WordlabError(f"{path}: is a folder or a device; name a file, such as vectors.bin")
-    if _OTHER_FORMATS.fullmatch(suffix := _suffixes(path)[0]):
+    if name_chooses and _OTHER_FORMATS.fullmatch(suffix := _suffixes(path)[0]):
         raise WordlabError(
             f"{path}: vectors are not saved as {suffix}; name the file .bin for word2vec's binary "
             f"format, or .vec or .txt for text, and add one of {' '.join(COMPRESSIONS)} to compress"
         )
 
 
-def write_word2vec(path: Path, words: Sequence[str], matrix: NDArray[np.floating]) -> None:
+def write_word2vec(
+    path: Path,
+    words: Sequence[str],
+    matrix: NDArray[np.floating],
+    binary: bool | None = None,
+    header: bool = True,
+) -> None:
     """Write a row for each word, such that all come back exactly. `matrix` may be a view."""
-    check_target(path)
+    check_target(path, name_chooses=binary is None)
     suffix, compression = _suffixes(path)
+    binary = suffix == ".bin" if binary is None else binary
     encoded = _encoded(path, words)
     try:
         # A link is followed, and not replaced.
@@ -50,9 +57,9 @@ def write_word2vec(path: Path, words: Sequence[str], matrix: NDArray[np.floating
             partial.open("wb") as file,
             xopen(file, "wb", threads=0, format=compression[1:]) if compression else file as stream,
         ):
-            stream.write(b"%d %d\n" % matrix.shape)
+            stream.write(b"%d %d\n" % matrix.shape if header else b"")
             for some, block in _blocks(path, encoded, matrix):
-                if suffix == ".bin":
+                if binary:
                     stream.write(_binary_rows(path, some, block))
                 else:
                     stream.write(_text_rows(path, some, block, matrix.size >= KERNEL_FROM_NUMBERS))
