@@ -15,8 +15,8 @@ baseline:
   stopwords: keep           # keep | remove | a file of words
   lemmatize: false          # true for English, or a language's code such as de
   phrases: false            # true joins collocations, as in new_york
-  min_count: 5
-  max_final_vocab: 300000
+  # min_count: 5            # words seen fewer times are left out
+  # max_final_vocab: 300000 # the most words to keep; no cap by default once you set min_count
   method: skipgram          # skipgram | cbow | positional | glove | svd | fasttext
   engine: native            # native | gensim (skipgram and cbow only)
   vector_size: 100
@@ -31,12 +31,17 @@ baseline:
 
 # Each experiment changes the baseline, and its lists are crossed. A model that two share is
 # trained once. Yours replace the default ones, which vary the ratio, the method, the dimensions,
-# the window, the stop words and the seed. `only: {}` is the baseline alone.
+# the window and the seed. `only: {}` is the baseline alone.
 # experiments:
 #   methods: {method: [skipgram, positional]}
 #   capacity: {vector_size: [100, 300], window: [5, 10]}
 
+# Which words do groups of your documents use differently? Name a column, `file` or `folder`, or
+# ranges: {column: year, edges: [1850, 1900]}. The default is then to train the baseline alone.
+# groups: party
+
 # Train every model with this many seeds, so that smaller differences stand out from noise.
+# At 1, a run that compares models still trains the baseline with three.
 repeats: 1
 
 # Vector files or gensim-data names, scored beside your models.
@@ -54,4 +59,3 @@ repeats: 1
 # The words that the report shows. By default it chooses them from the corpus.
 # report:
 #   neighbours: [king, computer, paris, water, running]
-#   cooccurrence: {targets: [ice, steam], probes: [solid, gas, water, fashion]}

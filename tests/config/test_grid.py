@@ -4,7 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wordlab.config.grid import expand, model_settings
+from wordlab.config.grid import (
+    EXTRA_SEEDS,
+    distinctive,
+    expand,
+    model_settings,
+    with_corpus_defaults,
+)
 from wordlab.errors import WordlabError
 from wordlab.methods import method_for
 from wordlab.workflow.places import WORKFLOW
@@ -13,8 +19,8 @@ SHIPPED = (WORKFLOW / "config.yaml").read_text()
 
 
 def test_the_shipped_config_is_the_defaults_and_forces_nothing_on_a_method(load):
-    grid = expand(load(SHIPPED))
-    assert grid == expand(load(""))
+    grid = expand(load(SHIPPED), course=True)
+    assert grid == expand(load(""), course=True)
     assert list(grid) == ["size", "architecture", "dimension", "window", "stopwords", "noise"]
     assert [model["method"] for model in grid["architecture"]] == [
         "skipgram",
@@ -31,7 +37,7 @@ def test_a_baseline_merges_key_by_key_and_experiments_replace(load):
     other = Path("other.yaml")
     other.write_text("baseline: {window: 3, epochs: 2}\nexperiments: {mine: {seed: [1, 2]}}")
     config = load(
-        SHIPPED.replace("min_count: 5", "min_count: 9"), [other], baseline={"epochs": "4"}
+        SHIPPED.replace("# min_count: 5", "min_count: 9"), [other], baseline={"epochs": "4"}
     )
     assert list(config["experiments"]) == ["mine"]
     assert config["baseline"].items() >= {"min_count": 9, "window": 3, "epochs": 4}.items()
@@ -104,6 +110,60 @@ def test_the_defaults_follow_the_corpus_and_a_set_value_wins(load, course, ratio
 def test_repeats_add_seeds_to_those_that_an_experiment_lists(load, experiment, seeds):
     grid = expand(load(f"repeats: 3\nexperiments: {{a: {experiment}}}"))
     assert [model["seed"] for model in grid["a"]] == seeds
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        ("experiments: {a: {window: [2, 5]}}", [(5, 43), (5, 44)]),
+        ("experiments: {a: {window: [2, 3]}}", [(2, 43), (2, 44)]),
+        ("experiments: {a: {window: [2, 5]}, b: {seed: 43}}", [(5, 44)]),
+        ("pretrained: [x]\nexperiments: {a: {}}", [(5, 43), (5, 44)]),
+        ("experiments: {a: {window: [2, 5]}}\nrepeats: 2", []),
+        ("experiments: {a: {sample_seed: [1, 2]}}", []),
+        ("experiments: {a: {}}", []),
+        ("", []),
+    ],
+)
+def test_the_baseline_gets_more_seeds_only_where_a_verdict_needs_them(load, text, added):
+    grid = expand(with_corpus_defaults(load(text), course=False))
+    assert [(model["window"], model["seed"]) for model in grid.get(EXTRA_SEEDS, [])] == added
+
+
+def test_english_stop_words_are_tried_by_default_only_on_text_known_to_be_english(load):
+    assert "stopwords" in with_corpus_defaults(load(), False, starter=True)["experiments"]
+    assert "stopwords" not in expand(load())
+
+
+@pytest.mark.parametrize(
+    ("given", "found"),
+    [
+        ({}, (5, 300_000)),
+        ({"min_count": 1}, (1, None)),
+        ({"min_count": 0}, (1, None)),
+        ({"min_count": 1, "max_final_vocab": 10}, (1, 10)),
+    ],
+)
+def test_a_min_count_that_is_set_lifts_the_default_cap(load, given, found):
+    models = [model_settings(given, "call"), expand(load(SHIPPED, baseline=given))["noise"][0]]
+    models += expand(load(SHIPPED, experiments={"a": given}))["a"]
+    assert {(model["min_count"], model["max_final_vocab"]) for model in models} == {found}
+    assert ("max_final_vocab" in distinctive(models[0])) == ("max_final_vocab" in given)
+
+
+def test_groups_are_a_column_or_its_ranges_and_need_only_the_baseline(load):
+    assert load()["groups"] is None
+    assert load("groups: party")["groups"] == {"column": "party", "edges": []}
+    config = load("groups: party", groups={"column": "year", "edges": ["1850", 1900]})
+    assert config["groups"] == {"column": "year", "edges": [1850, 1900]}
+    assert list(expand(config)) == ["only"]
+    with pytest.raises(WordlabError, match="groups: needs `column`"):
+        load("groups: {edges: [1]}")
+
+
+def test_the_courses_config_leads_with_googles_questions(load):
+    page = (Path(__file__).parents[2] / "docs/course.md").read_text("utf-8")
+    assert load(page.split("```yaml")[1].split("```")[0])["exam"] == "google"
 
 
 def test_one_models_settings_may_be_python_values():

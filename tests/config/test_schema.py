@@ -49,6 +49,7 @@ def test_words_that_yaml_takes_for_other_things_stay_words(load):
         ("baseline: {windw: 5}", "baseline: unknown key 'windw'; the nearest valid one is window"),
         ("experiment: {}", "nearest valid one is experiments"),
         ("experiments: {a: {size: [50]}}", "experiments.a: .*valid one is vector_size"),
+        ("baseline: {hierarchical: 1}", "there is no such setting"),
         ("epochs: 3", "belongs under baseline"),
         ("baseline: {memory_mb: 500}", "belongs at the top level"),
         ("baseline: {method: glvoe}", "baseline.method: .*the nearest is glove"),

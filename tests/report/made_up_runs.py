@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from wordlab.config.layers import load_config
-from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.files.atomic import write_json
 from wordlab.report.analysis.run import load_run
@@ -100,20 +99,20 @@ def finished_run(root, config, vectors):
             tokenised = sample.folder.with_suffix(".tokenised")
             tokenise(sample.corpus.blocks(), [sample.name], 0, 1, 42, tokenised)
             build_sample([tokenised], sample.settings, sample.folder)
-        for counts in plan.cooccurrences.values():
-            sample = EncodedSample(counts.sample.folder)
-            count_cooccurrences(sample, counts.window, counts.folder, 1 << 28, 1)
+        listed = manifest(plan)
+        questions = [Path(path) for path in listed["questions"]]
         for model in plan.models.values():
             words = EncodedSample(model.sample.folder).words
             write_word2vec(model.vectors, words, vectors(model, words))
             write_json(model.folder / "model.json", _record(model.settings))
-            cloze = _cloze(model.sample.corpus)
-            score_model(
-                model.vectors, plan.questions, model.folder, 1, cloze, model.sample.settings
+            folder, cloze = (
+                Path(listed["models"][model.name]["folder"]),
+                _cloze(model.sample.corpus),
             )
+            score_model(model.vectors, questions, folder, 1, cloze, model.sample.settings)
         for one in plan.pretrained.values():
-            score_model(one.vectors, plan.questions, one.folder, 1)
-        write_json(Path("results/work/manifest.json"), manifest(plan))
+            score_model(one.vectors, questions, Path(listed["pretrained"][one.name]["folder"]), 1)
+        write_json(Path("results/work/manifest.json"), listed)
         return load_run(Path("results/work/manifest.json"))
 
 

@@ -49,8 +49,8 @@ def test_a_single_change_is_compared_with_the_baseline(english):
     baseline, glove, _ = run.trained
     experiments = [Experiment("only", [], [baseline]), Experiment("one", ["method"], [glove])]
     (row,) = Comparer(replace(run, experiments=experiments, trained=[baseline, glove])).findings
-    assert (row.phrase, row.reference_phrase, row.verdict) == ("glove", "the baseline", "worse")
-    assert opening.findings(row.comparer)[-1].startswith("Only one seed was run")
+    assert (row.phrase, row.reference_phrase, row.verdict) == ("glove", "the baseline", "one seed")
+    assert "repeats" in row.record()["advice"]
 
 
 def test_all_that_differs_is_shown(english):
@@ -80,8 +80,7 @@ def test_the_opening_states_the_findings(english):
     assert "skipgram (each word predicts the words around it)" in baseline
     assert best.startswith("The best change is positional (CBOW that")
     assert worse.startswith("Worse than the baseline: glove (")
-    assert unclear.startswith("Within noise: removing the words of stop.txt")
-    assert "repeats" in unclear
+    assert unclear.startswith("Within noise of the baseline: removing the words of stop.txt")
     assert "glove is better on semantic" in kinds
     assert "worse on syntactic" in kinds
     assert "the baseline" not in corpora

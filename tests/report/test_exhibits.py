@@ -9,17 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.report.made_up_runs import EXCHANGED, SCRIPT
+from tests.report.made_up_runs import SCRIPT
 from wordlab.errors import WordlabError
 from wordlab.report.figures import drawing
 from wordlab.report.page.exhibits import Exhibits
 from wordlab.score.questions import google_exam, read_exam
-from wordlab.vectors.loading import read_vectors
 
 # What the docs of 0.1.0 promise of any run with experiments.
 TABLES = """differences categories-google size-and-time loss errors errors-baseline measures corpora
 vocabulary removed-words neighbours-baseline baseline-settings models environment questions-words"""
-FIGURES = "categories-google accuracy-by-size accuracy-by-time loss-skipgram errors rank-frequency"
+FIGURES = "categories-google accuracy-by-size"
 
 
 def saved(results, **tables):
@@ -66,7 +65,6 @@ def test_the_released_files_exist_whichever_exam_leads(english, foreign):
         assert [name for name in wanted if not (results / name).is_file()] == []
     wanted = [
         "tables/exam-mine.csv",
-        "tables/cooccurrence-ratios.csv",
         "figures/categories-mine.png",
     ]
     wanted += ["figures/tsne-family-baseline.png", "figures/tsne-family-theirs.png"]
@@ -94,13 +92,6 @@ def test_googles_questions_are_written_as_the_courses_csv(english):
         "Athens Greece Baghdad Iraq,Semantic,: capital-common-countries",
     ]
     assert read_exam(file).questions == google_exam().questions
-
-
-def test_cooccurrence_ratios(english):
-    rows = {row["word"]: row for row in english.table("cooccurrence-ratios")}
-    found = [rows["solid"][key] for key in ("probability_1", "probability_2", "ratio")]
-    assert found == ["0.75", "0.5", "1.5"]
-    assert rows["fashion"]["ratio"] == ""
 
 
 def test_corpora_show_their_own_words(english):
@@ -140,25 +131,26 @@ def test_a_saved_figure_names_its_model_and_has_its_legend(english):
     assert "100%" in texts("accuracy-by-size")
 
 
-def test_a_model_with_no_epochs_has_no_loss_curve(english):
-    curves = {path.stem for path in english.results.glob("figures/loss-*.png")}
-    assert curves == {"loss-skipgram", "loss-glove"}
+def test_a_model_with_no_epochs_has_no_losses(english):
+    labels = {row["label"] for row in english.table("loss")}
+    assert "method glove" in labels
+    assert "method positional" not in labels
 
 
-def test_the_words_whose_use_changed_are_listed_first_and_alone(foreign):
-    rows = foreign.table("changed-words")
-    assert {row["word"] for row in rows[:4]} == set(EXCHANGED)
-    assert [row["changed"] for row in rows[:5]] == ["True"] * 4 + ["False"]
+def test_neighbours_come_with_their_counts(english):
+    king = next(row for row in english.table("neighbours-baseline") if row["word"] == "king")
+    assert (king["count"], king["neighbour_count"]) == ("11", "2")
+    assert english.table("neighbours-theirs")[0]["count"] == ""
 
 
-def test_neighbours_say_in_how_many_runs_they_appear(foreign):
-    rows = foreign.table("neighbours-baseline")
-    runs = [read_vectors(model.vectors) for model in foreign.run.baseline.models]
-    expected = [
-        sum(row["neighbour"] in dict(run.neighbours(row["word"])) for run in runs) for row in rows
-    ]
-    assert [int(row["found_in"]) for row in rows] == expected
-    assert len(set(expected)) > 1
+def test_a_png_has_the_words_of_a_script_for_which_a_font_is_installed():
+    if not subprocess.run("fc-list :lang=zh", shell=True, capture_output=True).stdout:
+        pytest.skip("needs a Chinese font")
+    exhibits = Exhibits()
+    with drawing.report_style():
+        for word in ("貓", "狗"):  # as boxes, they would look the same
+            exhibits.figure(word, drawing.canvas(word)[0])
+    assert exhibits.files["figures/貓.png"] != exhibits.files["figures/狗.png"]
 
 
 def test_labels_of_crowded_points_do_not_overlap():

@@ -17,9 +17,9 @@ TRIALS = 500
 STARTER_ARTICLES = [900, 2000, 1900, 300, 1000, 200]  # the questions from each
 
 
-def sheet(marks, paper="same", **more):
+def sheet(marks, exam_id="same", **more):
     described = dict.fromkeys(["name", "title", "about", "unit", "column"], "")
-    return Sheet(**described, paper=paper, columns={}, marks=marks, **more)
+    return Sheet(**described, exam_id=exam_id, columns={}, marks=marks, **more)
 
 
 def marked(right, units, strata=None, **more):
@@ -31,7 +31,9 @@ def marked(right, units, strata=None, **more):
 def judged(variants, baselines, method="difference"):
     new, old = list(range(len(variants))), [-1 - n for n in range(len(baselines))]
     sheets = dict(zip(new + old, [*variants, *baselines], strict=True))
-    return getattr(Judge(sheets, [new, old]), method)(new, old)
+    # A lone model counts as one whose seed is known to change nothing.
+    recipes = [keys * 2 if len(sheets) == 2 else keys for keys in (new, old)]
+    return getattr(Judge(sheets, recipes), method)(new, old)
 
 
 def assert_covered(held, name, at_most=0.995):
@@ -186,7 +188,7 @@ def test_models_are_compared_item_by_item():
 
 def test_more_comparisons_widen_each_interval():
     new, old = World(*analogies(20, 20), 0.5).trial((0.2, 1, 0), (0, 1, 0))
-    judge = Judge({"new": new[0], "old": old[0]}, [])
+    judge = Judge({"new": new[0], "old": old[0]}, [["old", "old"]])
     few, many = (judge.categories(["new"], ["old"], count)["1"] for count in (1, 10))
     assert many.low < few.low < few.points == many.points < few.high < many.high
 
@@ -197,20 +199,13 @@ def with_scores(*scores):
     return [marked(items % 1000 < round(10 * score), items // 1000) for score in scores]
 
 
-def test_the_repeats_that_would_settle_a_difference():
-    found = judged(with_scores(50, 51, 52), with_scores(49, 50, 51))
-    # One point at a spread of one: t(2n - 2) sqrt(2 / n) falls under 1 at n = 9.
-    assert (found.points, found.verdict, found.repeats) == (pytest.approx(1), "within noise", 9)
-    assert "about 9 repeats" in found.advice
-    slight = judged(with_scores(49.1, 50.1, 51.1), with_scores(49, 50, 51))
-    assert slight.repeats is None and "would not settle" in slight.advice
-    assert "not repeated" in judged(with_scores(50), with_scores(50)).advice
-
-
-def test_no_repeats_settle_what_the_exam_is_too_small_for():
-    articles = np.arange(1000) // 100
-    found = judged([marked(articles < 5, articles)] * 3, [marked(articles > 5, articles)] * 3)
-    assert (found.points, found.verdict, found.repeats) == (10, "within noise", None)
+def test_there_is_no_verdict_without_the_noise_of_training():
+    sheets = dict(enumerate(with_scores(52, 50, 49, 51)))
+    alone = Judge(sheets, [[0], [1]]).difference([0], [1])
+    assert (alone.points, alone.verdict, alone.judged) == (pytest.approx(2), "one seed", False)
+    # A spread of one point, on two degrees of freedom: 4.303 sqrt(2).
+    found = Judge(sheets, [[0], [1, 2, 3]]).difference([0], [1])
+    assert (found.verdict, found.high - 2) == ("within noise", pytest.approx(6.085, abs=0.001))
 
 
 def test_seed_spreads_are_pooled():
@@ -225,7 +220,7 @@ def test_when_there_is_no_verdict():
         "barely covered": (usual, unknown),
         "too few questions": (marked(items % 2, items % 9), marked(items % 3, items % 9)),
         "too few right answers": (marked(items < 9, items), marked(items < 1, items)),
-        "different exams": (usual, marked(items % 2, items, paper="other")),
+        "different exams": (usual, marked(items % 2, items, exam_id="other")),
         "no score": (sheet(None), usual),
     }
     for verdict, (new, old) in cases.items():

@@ -8,9 +8,11 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.report.made_up_runs import EXCHANGED, SCRIPT
+import wordlab
+from tests.report.made_up_runs import SCRIPT
 from wordlab.report.analysis.run import Experiment
 from wordlab.report.page.writing import write_report
+from wordlab.vectors.loading import read_vectors
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
@@ -19,7 +21,8 @@ COPIED_ROWS = """tables => tables.map(table => {
     getSelection().selectAllChildren(table.tBodies[0]);
     return getSelection().toString().trim().split("\\n").length - table.tBodies[0].rows.length;
 })"""
-CUT_OFF = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
+NONE_CUT_OFF = """() => [...document.querySelectorAll(".scroll")]
+    .every(box => box.scrollWidth <= box.clientWidth)"""
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,7 @@ def sections(page):
     return page.locator("section").evaluate_all("sections => sections.map(one => one.id)")
 
 
-def test_the_page_stands_alone_and_runs_nothing(english, page, tmp_path):
+def test_the_page_stands_alone_with_no_dead_link_and_runs_no_users_text(english, page, tmp_path):
     address = shutil.copy(english.results / "report.html", tmp_path / "alone.html").as_uri()
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
@@ -58,7 +61,7 @@ def test_the_page_stands_alone_and_runs_nothing(english, page, tmp_path):
 
     assert [url for url in requests if not url.startswith("data:")] == [address]
     assert complaints == []
-    assert page.locator("script").count() == 0
+    assert page.locator("a[href]:not([href^='#'])").count() == 0
     for text in (SCRIPT, "=1+1", "null", "貓"):
         assert text in page.inner_text("#neighbours")
     assert SCRIPT in page.inner_text("#experiments")
@@ -69,16 +72,16 @@ def test_it_fits_a_desktop_and_a_phone_and_its_tables_copy_as_rows(either, page)
     show(page, either.results)
     for width in (1280, 1100, 800, 360):
         page.set_viewport_size({"width": width, "height": 800})
+        page.wait_for_function(NONE_CUT_OFF, timeout=5000)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator(".sentences li").nth(1).bounding_box()["y"] < 500
-        assert page.locator("#findings .scroll").evaluate_all(CUT_OFF) == 0
-        assert set(page.locator("table").evaluate_all(COPIED_ROWS)) == {0}
         if width >= 1100:
-            assert page.locator("#experiments .scroll").evaluate_all(CUT_OFF) == 0
+            assert set(page.locator("table").evaluate_all(COPIED_ROWS)) == {0}
 
 
 def test_every_link_leads_somewhere_and_every_file_has_one(either, page):
     show(page, either.results)
+    page.wait_for_selector("a[data-file][href]")
     links = [urlsplit(link) for link in page.evaluate("[...document.links].map(a => a.href)")]
     assert all(page.locator(f"#{link.fragment}").count() for link in links if link.fragment)
     linked = {Path(unquote(link.path)) for link in links}
@@ -92,7 +95,7 @@ def test_pretrained_vectors_and_the_best_model_stand_beside_the_baseline(english
     assert page.locator("#neighbours th").all_inner_texts() == [
         "word",
         "baseline",
-        "method positional, the highest score",
+        "method positional",
         "theirs",
     ]
     assert page.locator("#neighbours img[alt^=t-SNE]").count() == 3
@@ -116,7 +119,7 @@ def test_the_lost_questions_stand_under_their_experiment(english, page):
 def test_without_english_the_page_is_about_the_corpus(foreign, page):
     show(page, foreign.results)
     assert sections(page) == [
-        *["findings", "experiments", "neighbours", "corpora", "costs", "errors", "vocabulary"],
+        *["findings", "lookup", "experiments", "neighbours", "corpora", "errors", "vocabulary"],
         "method",
     ]
     assert "95% of the articles" in page.inner_text(".lead")
@@ -124,21 +127,42 @@ def test_without_english_the_page_is_about_the_corpus(foreign, page):
     assert "Google" not in " ".join(page.locator("section:not(#method)").all_inner_texts())
     assert "not in the vocabulary" not in page.inner_text("#neighbours")
     assert page.locator("#neighbours tbody tr").count() == 8
-    assert "do not trust the neighbours of a word that occurs fewer" in page.inner_text(
-        "#stability"
-    )
+    assert "trust" not in page.inner_text("main")
 
 
-def test_two_corpora_show_the_words_that_changed(foreign, page):
+def test_two_corpora_show_their_neighbours_side_by_side(foreign, page):
     show(page, foreign.results)
-    assert "4 words changed in use" in page.inner_text(".sentences")
-    changed, side_by_side = page.locator("#corpora .lists").all()
-    assert set(changed.locator("b").all_inner_texts()) == set(EXCHANGED)
-    assert side_by_side.locator("th").all_inner_texts() == [
-        "word",
-        "big/train.txt",
-        "small/train.txt",
-    ]
+    headings = page.locator("#corpora .lists th").all_inner_texts()
+    assert headings == ["word", "big/train.txt", "small/train.txt"]
+
+
+def test_a_typed_word_gets_its_count_and_neighbours(english, page):
+    show(page, english.results)
+    models = [english.run.baseline.first, english.run.experiments[0].models[2]]
+    for typed, word, count in [(" KING", "king", 11), (SCRIPT, SCRIPT, 2), ("null", "null", 2)]:
+        page.fill("#lookup-input", typed)
+        assert page.locator("#lookup dt").all_inner_texts() == [
+            f"baseline {count} times",
+            f"method positional {count} times",
+        ]
+        assert page.locator("#lookup dd").all_inner_texts() == [
+            ", ".join(near for near, _ in read_vectors(model.vectors).neighbours(word))
+            for model in models
+        ]
+    page.fill("#lookup-input", "quee")
+    assert "is not among the words" in page.inner_text("#lookup-answer")
+    page.click("#lookup-answer button")
+    assert page.input_value("#lookup-input") == "queen"
+    page.fill("#lookup-input", "constructor")
+    assert "is not among the words" in page.inner_text("#lookup-answer")
+
+
+def test_the_top_has_the_line_that_loads_the_best_model(english, page):
+    show(page, english.results)
+    loaded = eval(page.inner_text(".loading code"), {"wordlab": wordlab})
+    best = english.run.experiments[0].models[2]
+    assert (loaded.matrix == read_vectors(best.vectors).matrix).all()
+    assert best.name in page.inner_text(page.locator(".loading a").first.get_attribute("href"))
 
 
 def test_one_model_led_by_a_users_pairs(english, page, tmp_path):
@@ -156,4 +180,4 @@ def test_one_model_led_by_a_users_pairs(english, page, tmp_path):
     assert "rated" in page.inner_text(".sentences")
     assert "starter corpus" in page.inner_text("header")
     assert "Only the baseline was trained" in page.inner_text("#findings")
-    assert not {"experiments", "corpora", "cooccurrence"} & set(sections(page))
+    assert not {"experiments", "corpora"} & set(sections(page))

@@ -4,10 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wordlab.corpus.tokens.held_out import HeldOut
+from wordlab.corpus.tokens.stages import HELD_OUT_FILE
+from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.errors import WordlabError
 from wordlab.files.csv_files import read_records
 from wordlab.score.cloze import sit_cloze
 from wordlab.score.cloze_questions import PARTS, ClozeExam, set_exam
+from wordlab.score.cloze_setting import write_exam
+from wordlab.score.copied_passages import NumberedText, copied_places
 from wordlab.score.outcomes import Outcome
 from wordlab.score.scoring import score_model
 from wordlab.score.sheets import leading_exam, read_sheets
@@ -44,7 +49,7 @@ def plain_outcomes(vectors, exam):
     units = {
         w: row / np.linalg.norm(row) for w, row in zip(vectors.words, vectors.matrix, strict=True)
     }
-    mean = np.mean([units[w] for w in exam.words[: exam.bands[-1]] if w in units], axis=0)
+    mean = np.mean([units[w] for w in exam.words[: exam.shortlists[-1]] if w in units], axis=0)
     units = {w: (unit - mean) / np.linalg.norm(unit - mean) for w, unit in units.items()}
     for answer, row in zip(exam.answers, exam.clues, strict=True):
         clues = [n for n in row if n >= 0 and exam.words[n] in units]
@@ -52,8 +57,11 @@ def plain_outcomes(vectors, exam):
             yield Outcome.UNKNOWN_WORD
             continue
         target = sum(exam.weights[n] * units[exam.words[n]] for n in clues)
-        band = range(max(exam.bands[exam.bands <= answer]), min(exam.bands[exam.bands > answer]))
-        options = [exam.words[n] for n in band if n not in clues and exam.words[n] in units]
+        shortlist = range(
+            max(exam.shortlists[exam.shortlists <= answer]),
+            min(exam.shortlists[exam.shortlists > answer]),
+        )
+        options = [exam.words[n] for n in shortlist if n not in clues and exam.words[n] in units]
         rank = sorted(options, key=lambda w: -units[w] @ target).index(exam.words[answer])
         yield Outcome.RIGHT if rank == 0 else Outcome.TOP_5 if rank < 5 else Outcome.WRONG
 
@@ -131,6 +139,48 @@ def test_too_little_text_gives_no_questions(texts, tmp_path):
     assert sheet.score is None and "too few articles" in sheet.absent
 
 
+def numbered(articles):
+    texts = [text.replace(",", "").split() for text in articles]
+    words = list(dict.fromkeys(word for text in texts for word in text))
+    return NumberedText(words, [np.array([*map(words.index, text), -1]) for text in texts])
+
+
+def test_copied_places_are_those_of_a_plain_search():
+    def passages(text):
+        return [tuple(text[at : at + 8]) for at in range(len(text) - 7)]
+
+    chance, words = random.Random(1), ["a", "b"]
+    texts = [chance.choices(words, k=chance.randint(1, 22)) for _ in range(24)]
+    trained, held, expected = texts[:8], texts[8:], []
+    for number, text in enumerate(held):
+        others = trained + held[:number]
+        known = {passage for other in others for passage in passages(other)}
+        starts = [at for at, passage in enumerate(passages(text)) if passage in known]
+        copied = [any(0 <= at - start < 8 for start in starts) for at in range(len(text))]
+        whole = 2 * sum(copied) > len(text) or sorted(text) in map(sorted, others)
+        expected.append([one or whole for one in copied])
+    ids = np.array([n for text in held for n in [*map(words.index, text), -1]])
+    articles = np.arange(len(held)).repeat([len(text) + 1 for text in held])
+    found = copied_places(words, ids, articles, numbered(map(" ".join, trained)))
+    assert found.tolist() == [one for text in expected for one in [*text, False]]
+    assert {(any(text), all(text)) for text in expected} == {(0, 0), (1, 0), (1, 1)}
+
+
+def test_no_question_comes_from_a_passage_that_was_trained_on(articles, tmp_path):
+    """The copies differ in case and punctuation, and stand inside other articles."""
+    lines = [*articles * 5, *(f"Re: {text.upper().replace(',', ';')} ok" for text in articles)]
+    lines += [" ".join(reversed(text.split())) for text in articles] * 2
+    lines += [" ".join(random.Random(n).sample(WORDS, 30)) for n in range(400)]
+    held = HeldOut()
+    tokenise(held.watch(["\n".join([*lines, ""]).encode()], 42, 0), ["x"], 0, 1, 42, tmp_path)
+    held.write(tmp_path / HELD_OUT_FILE)
+    write_exam([tmp_path], 0.95, "words", 42, [], tmp_path / "exam.npz")
+    exam = ClozeExam.read(tmp_path / "exam.npz")
+    assert len(exam) > 100
+    assert not [passage for passage in exam.passages if "и" in passage.split()]
+    assert "left out, as copies" in sit_cloze(vectors_with(1), exam).sheet().about
+
+
 def test_one_huge_article_does_not_make_the_exam(articles):
     exam = set_exam(held_out([*articles, " ".join(WORDS * 300)]), "words", 42)
     assert np.mean(exam.articles == len(articles)) < 0.25  # of 98% of the text
@@ -152,7 +202,7 @@ def test_a_models_sheets_and_the_exam_that_leads(exam, tmp_path):
     assert list(sheets) == ["google", "far", "near", "wordsim353", "simlex999", "cloze"]
     assert list(sheets["near"].columns) == ["near.spearman", "near.coverage", "near.spearman_all"]
     direct = sit_cloze(vectors_with(1), exam).sheet()
-    assert (sheets["cloze"].score, sheets["cloze"].paper) == (direct.score, direct.paper)
+    assert (sheets["cloze"].score, sheets["cloze"].exam_id) == (direct.score, direct.exam_id)
     assert sheets["cloze"].parts["role"].score == direct.parts["role"].score
     right = [
         row for row in read_records(tmp_path / "predictions-cloze.csv") if row["correct"] == "1"

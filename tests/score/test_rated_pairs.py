@@ -11,7 +11,7 @@ from wordlab.score import rated_pairs
 from wordlab.score.exams import check_exams, read_set, read_sets
 from wordlab.score.questions import Exam
 
-PAIRS = [("tiger", "cat", 7.35), ("book", "paper", 7.46), ("null", "nan", 0.5), ("für", "貓", 10)]
+PAIRS = [("tiger", "cat", 7.35), ("book", "exam_id", 7.46), ("null", "nan", 0.5), ("für", "貓", 10)]
 
 
 def lines(template, header=None, point="."):

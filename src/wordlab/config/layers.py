@@ -24,9 +24,12 @@ def load_config(
 def layered(layers: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """The defaults under these configs, each of which comes with its name in messages."""
     config = defaults()
-    del config["corpus"], config["experiments"]
+    # The cap follows a min_count that the user sets: see `grid.completed`.
+    del config["corpus"], config["baseline"]["min_count"], config["baseline"]["max_final_vocab"]
     for source, layer in layers:
         config = _merged(config, _corpus_in_baseline(checked(layer, source), source))
+    if config["groups"]:
+        config["groups"] = {"edges": []} | config["groups"]
     return config
 
 
@@ -41,8 +44,6 @@ def _corpus_in_baseline(layer: dict[str, Any], source: str) -> dict[str, Any]:
 
 def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     return under | {
-        key: _merged(under[key], value)
-        if isinstance(value, dict) and key != "experiments"
-        else value
+        key: under[key] | value if key in ("baseline", "report") else value
         for key, value in over.items()
     }

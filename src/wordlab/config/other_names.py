@@ -18,12 +18,14 @@ _ADVICE = {
     "max_vocab_size": "there is none, as words are counted exactly; max_final_vocab caps them",
     "hs": "there is none: wordlab trains by negative sampling, which negative sets",
     "cbow_mean": "there is none: cbow always takes the mean",
-    "compute_loss": "there is none: a run records each epoch's loss in model.json",
-    "trim_rule": "there is none; stopwords, min_count and max_final_vocab choose the words",
-    "sorted_vocab": "there is none: the words are always sorted by frequency",
+    "update": "here you pass the earlier vectors as start",
+    **dict.fromkeys(
+        ["batch_words", "callbacks", "compute_loss", "sorted_vocab", "trim_rule"],
+        "wordlab.models.Word2Vec takes it",
+    ),
 }
 _ADVICE["corpus_file"] = _ADVICE["corpus_iterable"] = _ADVICE["sentences"]
-_NONE = ("batch_words", "bucket", "callbacks", "comment", "hashfxn", "null_word", "word_ngrams")
+_NONE = ("bucket", "comment", "hashfxn", "null_word", "word_ngrams")
 
 HINTS = {
     **{name: f"the nearest valid one is {ours}" for name, ours in _OURS.items()},

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from wordlab import methods
 from wordlab.config.other_names import HINTS
-from wordlab.config.values import convert, nearest
+from wordlab.config.values import convert
 from wordlab.errors import WordlabError
 
 type Schema = dict[str, Any]
@@ -22,6 +23,7 @@ _BOUNDS = {
     "maximum": "must be at most {bound:,}, not {value}",
     "minItems": "needs at least {bound:,} value(s)",
     "maxItems": "may have at most {bound:,} values",
+    "required": "needs `{bound[0]}`",
     "minProperties": "needs at least one entry; `only: {{}}` is the baseline alone",
     "maxProperties": "may have at most {bound:,} entries",
 }
@@ -81,6 +83,8 @@ def _typed(value: Any, schema: Schema, place: tuple[str, ...]) -> Any:
     if "null" in others and (empty or (kind != "array" and str(value) == "none")):
         return None
     if kind == "object":
+        if "x-alone" in schema and not isinstance(value, dict):
+            value = {schema["x-alone"]: value}
         if not empty and not isinstance(value, dict):
             raise _fault(place, "must hold `key: value` pairs, with a space after each colon")
         return {
@@ -117,8 +121,10 @@ def _schema_of(key: str, parent: Schema, place: tuple[str, ...]) -> Schema:
         hint = HINTS[key]
     elif ":" in key:
         hint = "a space must follow the colon"
+    elif near := get_close_matches(key.lower()[:100], known, 1, cutoff=0.75):
+        hint = f"the nearest valid one is {near[0]}"
     else:
-        hint = f"the nearest valid one is {nearest(key, [*known])}"
+        hint = "there is no such setting; docs/configuration.md lists them"
     raise _fault(place, f"unknown key {key[:100]!r}; {hint}")
 
 

@@ -1,6 +1,6 @@
 # The JSON Schema of a config file. The methods add their own settings to `baseline`.
 # `experiments` is completed from `baseline` when this is loaded: each setting may be a list.
-# The defaults that follow the corpus (`ratio`, `tokens` and the `size` experiment) are in grid.py.
+# The defaults that follow the corpus (`ratio`, `tokens` and the experiments) are in grid.py.
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 properties:
@@ -22,18 +22,20 @@ properties:
       stopwords: {type: string, format: path, examples: [keep, remove], default: keep}
       lemmatize: {type: [boolean, string], format: language, default: false}
       phrases: {type: boolean, default: false}
-      min_count: {type: integer, minimum: 1, maximum: 1000000000, default: 5}
+      min_count: {type: integer, minimum: 0, maximum: 1000000000, default: 5}
       max_final_vocab: {type: [integer, "null"], minimum: 2, maximum: 100000000, default: 300000}
   experiments:
     type: object
     minProperties: 1
     maxProperties: 200
-    default:
-      architecture: {method: [skipgram, cbow, glove, svd, positional]}
-      dimension: {vector_size: [100, 300]}
-      window: {window: [5, 10]}
-      stopwords: {stopwords: [keep, remove]}
-      noise: {seed: [42, 43, 44]}
+  groups:
+    type: [object, "null"]
+    properties:
+      column: {type: string}
+      edges: {type: array, items: {type: number}, maxItems: 100}
+    required: [column]
+    x-alone: column  # `groups: party` is short for {column: party}
+    default: null
   repeats: {type: integer, minimum: 1, maximum: 100, default: 1}
   exam: {type: [string, "null"], default: null}
   memory_mb: {type: integer, minimum: 16, maximum: 100000000, default: 4096}
@@ -48,8 +50,5 @@ properties:
         items: {type: string}
         maxItems: 200
         default: null  # chosen from the corpus
-      cooccurrence:
-        type: object
-        properties:
-          targets: {type: array, items: {type: string}, minItems: 2, maxItems: 2, default: [ice, steam]}
-          probes: {type: array, items: {type: string}, minItems: 1, maxItems: 50, default: [solid, gas, water, fashion]}
+      # Older configs have it. It has no effect.
+      cooccurrence: {type: object, additionalProperties: {type: array, items: {type: string}}}

@@ -28,14 +28,9 @@ def convert(text: str, kind: str, schema: dict[str, Any]) -> Any:
     if (plain := re.sub(r"[-_ ]", "", text.lower())) in choices:
         return plain
     if "enum" in schema:
-        raise ValueError(
-            f"{text!r} is not one of {', '.join(choices)}; the nearest is {nearest(plain, choices)}"
-        )
+        (nearest,) = get_close_matches(plain[:100], choices, n=1, cutoff=0)
+        raise ValueError(f"{text!r} is not one of {', '.join(choices)}; the nearest is {nearest}")
     return _path(text) if schema.get("format") == "path" else text
-
-
-def nearest(word: str, choices: list[str]) -> str:
-    return get_close_matches(word.lower()[:100], choices, n=1, cutoff=0)[0]
 
 
 def _truth(text: str, or_language: bool) -> bool | str:

@@ -56,7 +56,7 @@ class Answers:
             name=exam.name,
             title=f"the analogies of {exam.name}" if own else "Google's analogies",
             about='Each question reads "a is to b as c is to ?", and any word may be the answer.',
-            paper=exam.name,
+            exam_id=exam.name,
             unit="word pairs",
             own=own,
             columns={prefix + key: rounded(scores[key]) for key in _COLUMNS},

@@ -1,4 +1,4 @@
-"""Sitting the cloze exam: the answer is the word of its band that lies nearest to the clues."""
+"""Answering the cloze exam: a model picks the word of a shortlist that is nearest to the clues."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -22,9 +22,10 @@ from wordlab.vocabulary.filters import apply_token_rule, lemmatizer
 
 type Settings = Mapping[str, Any]
 
-TOO_SMALL = "the corpus has too few articles to hold any out"
+TOO_SMALL = "the corpus has too few articles, apart from copies, to hold any out"
 SEEN = "it trained on the exam's articles"
 
+_NOTABLE_COPIES = 0.05
 _HEADER = ["kind", "passage", "expected", "predicted", "correct", "outcome"]
 _BLANK = Sheet(
     name=CLOZE,
@@ -32,7 +33,7 @@ _BLANK = Sheet(
     about="A word is hidden in text that was kept out of training, and must be picked from words "
     "that are about as frequent: by the words around it (topic), or by another word that stood "
     "between the same two neighbours (role).",
-    paper="",
+    exam_id="",
     unit="articles",
     least_units=4,
     columns={CLOZE: None, f"{CLOZE}_coverage": None},
@@ -66,10 +67,14 @@ class Picks:
         parts = {name: np.flatnonzero(exam.parts == number) for number, name in enumerate(PARTS)}
         everything = np.arange(len(exam))
         cells = rounded(marks.score(everything)), rounded(marks.coverage(everything))
+        copies = (
+            f" Of that text, {exam.copied_share:.0%} was left out, as copies of other passages."
+        )
         return replace(
             _BLANK,
-            paper=exam.paper,
-            chance=rounded(100 * (len(exam.bands) - 1) / int(exam.bands[-1]), 1),
+            exam_id=exam.exam_id,
+            about=_BLANK.about + (copies if exam.copied_share >= _NOTABLE_COPIES else ""),
+            chance=rounded(100 * (len(exam.shortlists) - 1) / int(exam.shortlists[-1]), 1),
             columns=dict(zip(_BLANK.columns, cells, strict=True)),
             marks=marks,
             part_places=parts if all(map(len, parts.values())) else {},
@@ -120,14 +125,17 @@ def _pick(
         return picked, outcomes
     units = vectors.units(rows)
     # What all words have in common says nothing of any one, and would grow with each clue.
-    units -= units[: exam.bands[-1]][known[: exam.bands[-1]]].mean(axis=0)
+    units -= units[: exam.shortlists[-1]][known[: exam.shortlists[-1]]].mean(axis=0)
     units[~known] = 0
     to_unit_length(units)
     weights = np.append(exam.weights, np.float32(0))
 
-    band_of = exam.bands.searchsorted(exam.answers[covered], "right") - 1
-    for band in np.unique(band_of).tolist():
-        asked, options = covered[band_of == band], np.arange(*exam.bands[band : band + 2])
+    shortlist_of = exam.shortlists.searchsorted(exam.answers[covered], "right") - 1
+    for shortlist in np.unique(shortlist_of).tolist():
+        asked, options = (
+            covered[shortlist_of == shortlist],
+            np.arange(*exam.shortlists[shortlist : shortlist + 2]),
+        )
         answers, clues = exam.answers[asked], exam.clues[asked]
         scores = (weights[clues][:, None] @ units[clues])[:, 0] @ units[options].T
         own = scores[np.arange(len(asked)), answers - options[0]]

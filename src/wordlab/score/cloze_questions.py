@@ -1,6 +1,6 @@
-"""Setting the cloze exam, from a corpus's held-out articles and nothing else.
+"""Setting the cloze exam, from a corpus's held-out articles, less the passages that are copies.
 
-Both kinds of question hide a word, to be found among a band of words that are about as frequent:
+Both kinds of question hide a word, to be picked from a shortlist of words that are about as common:
   topic   the clues are the words around the gap
   role    the clue is another word that the article has between the same two neighbours
 """
@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.files.atomic import atomic
+from wordlab.score.copied_passages import NumberedText, copied_places
 from wordlab.vocabulary.filters import apply_token_rule
 
 type Integers = NDArray[np.int32]
@@ -26,7 +27,7 @@ GAP = "___"
 
 MOST_QUESTIONS = {TOPIC: 8_000, ROLE: 12_000}
 # More rivals tell good models apart better, but a small text has few words of like frequency.
-BANDS, NARROWEST_BAND, WIDEST_BAND = 50, 20, 100
+SHORTLISTS, SHORTEST_SHORTLIST, LONGEST_SHORTLIST = 50, 20, 100
 WINDOW = 10
 COMMONEST = 200  # never asked for: most are function words, which fit any context
 LEAST_QUESTIONS = 100
@@ -34,15 +35,16 @@ LEAST_QUESTIONS = 100
 _HALF_WEIGHT_AT = 1e-3  # a clue weighs a / (a + its frequency), as in Arora and others (2017)
 _SHOWN_WINDOW = 4
 _MOST_CHARACTERS = 1_000_000  # of an article
+_NO_TEXT = NumberedText([], [])
 
 
 @dataclass(frozen=True)
 class ClozeExam:
-    """Words are numbered, and band i holds the words from bands[i] up to bands[i + 1]."""
+    """Words are numbered, and shortlist i holds those from shortlists[i] to shortlists[i + 1]."""
 
     words: list[str]
     passages: list[str]  # each question, for a reader
-    bands: Integers
+    shortlists: Integers
     weights: NDArray[np.float32]  # of each word, as a clue
     answers: Integers
     clues: Integers  # a row for each question, filled up with NO_WORD
@@ -50,12 +52,13 @@ class ClozeExam:
     articles: Integers
     sample_seed: int
     least_draw: float
+    copied_share: float  # of the held-out words
 
     def __len__(self) -> int:
         return len(self.answers)
 
     @property
-    def paper(self) -> str:
+    def exam_id(self) -> str:
         """Equal for exams with the same questions."""
         return hashlib.sha256("\n".join(self.words + self.passages).encode()).hexdigest()[:16]
 
@@ -84,12 +87,14 @@ def set_exam(
     rule: str,
     sample_seed: int,
     stopwords: Set[str] = frozenset(),
+    trained: NumberedText = _NO_TEXT,
 ) -> ClozeExam:
     """From each article's draw and text. With too little text, the exam has no questions.
 
     No question asks for one of `stopwords`, so that a model loses none by having them removed.
+    None comes from a passage that is in the `trained` text too.
     """
-    text = _Text(_articles([line for _, line in held_out], rule), stopwords)
+    text = _Text(_articles([line for _, line in held_out], rule), stopwords, trained)
     least_draw = min((draw for draw, _ in held_out), default=1.0)
     random = np.random.RandomState(0)  # the legacy generator never changes its stream
     gaps = text.choose(np.flatnonzero(text.askable), 1.0, MOST_QUESTIONS[TOPIC], random)
@@ -97,7 +102,7 @@ def set_exam(
     places, partners, crowding = text.swaps()
     chosen = text.choose(places, 1 / crowding, MOST_QUESTIONS[ROLE], random)
     swaps, partners = chosen, partners[np.searchsorted(places, chosen)]
-    if text.asked < NARROWEST_BAND or len(gaps) + len(swaps) < LEAST_QUESTIONS:
+    if text.asked < SHORTEST_SHORTLIST or len(gaps) + len(swaps) < LEAST_QUESTIONS:
         gaps = swaps = partners = gaps[:0]
 
     clues = np.full((len(gaps) + len(swaps), 2 * WINDOW), NO_WORD, np.int32)
@@ -114,11 +119,15 @@ def set_exam(
     # Only the words that the exam uses are kept. Those that it asks for come first, and stay put.
     used = np.union1d(np.arange(text.asked), clues[clues != NO_WORD])
     frequencies = text.counts[used] / max(int(text.counts.sum()), 1)
-    band_count = max(min(BANDS, text.asked // NARROWEST_BAND), text.asked // WIDEST_BAND, 1)
+    shortlist_count = max(
+        min(SHORTLISTS, text.asked // SHORTEST_SHORTLIST), text.asked // LONGEST_SHORTLIST, 1
+    )
     return ClozeExam(
         words=spelled[used].tolist(),
         passages=passages,
-        bands=(np.arange(band_count + 1) * text.asked // band_count).astype(np.int32),
+        shortlists=(np.arange(shortlist_count + 1) * text.asked // shortlist_count).astype(
+            np.int32
+        ),
         weights=(_HALF_WEIGHT_AT / (_HALF_WEIGHT_AT + frequencies)).astype(np.float32),
         answers=text.ids[places],
         clues=np.where(clues == NO_WORD, NO_WORD, used.searchsorted(clues)).astype(np.int32),
@@ -126,6 +135,7 @@ def set_exam(
         articles=text.articles[places],
         sample_seed=sample_seed,
         least_draw=least_draw,
+        copied_share=text.copied_share,
     )
 
 
@@ -141,7 +151,9 @@ def _articles(lines: Sequence[bytes], rule: str) -> list[list[str]]:
 class _Text:
     """Articles as one array of ids. The first `asked` ids are the words that may be hidden."""
 
-    def __init__(self, articles: list[list[str]], stopwords: Set[str]) -> None:
+    def __init__(
+        self, articles: list[list[str]], stopwords: Set[str], trained: NumberedText
+    ) -> None:
         counts = Counter(chain.from_iterable(articles))
         # A word of a single article is often a name that no other text has.
         spread = Counter(chain.from_iterable(map(set, articles)))
@@ -157,6 +169,9 @@ class _Text:
         self.ids = np.fromiter(chain(margin, *padded), np.int32)
         lengths = [WINDOW] + [len(words) + WINDOW for words in articles]
         self.articles = np.arange(-1, len(articles), dtype=np.int32).repeat(lengths)
+        copied = copied_places(self.words, self.ids, self.articles + 1, trained)
+        self.copied_share = np.count_nonzero(copied) / max(int(self.counts.sum()), 1)
+        self.ids[copied] = NO_WORD
         self.askable = (self.ids != NO_WORD) & (self.ids < self.asked)
 
     def around(self, places: NDArray[np.int64], window: int) -> Integers:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from wordlab.score.outcomes import Outcome
 
 type Places = NDArray[np.integer]
-type Floats = NDArray[np.float64]
 
 _MOST_BLOCKS = 100
 
@@ -36,7 +35,7 @@ class RightOrWrong:
     def unit_sizes(self, places: Places) -> Places:
         return np.unique(self.units[places], return_counts=True)[1]
 
-    def shifts(self, places: Places) -> Floats:
+    def shifts(self, places: Places) -> NDArray[np.float64]:
         right = self.outcomes[places] == Outcome.RIGHT
         _, strata, sizes = np.unique(self.strata[places], return_inverse=True, return_counts=True)
         residuals = right - (np.bincount(strata, right) / sizes)[strata]
@@ -54,8 +53,8 @@ class RightOrWrong:
 class Ranked:
     """The score is Spearman's correlation over all pairs, times 100."""
 
-    cosines: Floats
-    ratings: Floats
+    cosines: NDArray[np.float64]
+    ratings: NDArray[np.float64]
     known: NDArray[np.bool_]
 
     def __len__(self) -> int:
@@ -71,7 +70,7 @@ class Ranked:
     def unit_sizes(self, places: Places) -> Places:
         return np.ones(len(places), int)
 
-    def shifts(self, places: Places) -> Floats:
+    def shifts(self, places: Places) -> NDArray[np.float64]:
         """Many pairs are dealt at random into blocks, and a block is left out at a time."""
         count = min(len(places), _MOST_BLOCKS)
         blocks = np.random.default_rng(0).permutation(len(places)) % count
@@ -84,23 +83,23 @@ class Ranked:
 type Marks = RightOrWrong | Ranked
 
 
-def spearman(x: Floats, y: Floats) -> float | None:
+def spearman(x: NDArray[np.float64], y: NDArray[np.float64]) -> float | None:
     """SciPy has this, but takes longer to import than scoring takes."""
     return pearson(_ranks(_levels(x)), _ranks(_levels(y)))
 
 
-def pearson(x: Floats, y: Floats) -> float | None:
+def pearson(x: NDArray[np.float64], y: NDArray[np.float64]) -> float | None:
     if len(x) < 3 or x.min() == x.max() or y.min() == y.max():
         return None
     x, y = x - x.mean(), y - y.mean()
     return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
 
 
-def _levels(values: Floats) -> Places:
+def _levels(values: NDArray[np.float64]) -> Places:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _ranks(levels: Places) -> Floats:
+def _ranks(levels: Places) -> NDArray[np.float64]:
     """Ties share their mean rank."""
     ties = np.bincount(levels)
     return (ties.cumsum() - ties / 2)[levels]

@@ -50,6 +50,7 @@ def best_answers(
     asked_place = np.full(len(vectors), -1)
     asked_place[asked] = np.arange(len(asked))
     asked_place = asked_place[vectors.leaders]
+    not_zero = vectors.lengths > 0
     scan = _choose_scan(len(questions) * len(vectors))
 
     def search(first_block: int) -> tuple[Best, Best]:
@@ -57,7 +58,7 @@ def best_answers(
         cosines = aligned_zeros(len(asked), BLOCK_WORDS)
         for start in range(first_block * BLOCK_WORDS, len(vectors), threads * BLOCK_WORDS):
             block = slice(start, start + BLOCK_WORDS)
-            usable = vectors.lengths[block] > 0
+            usable = not_zero[block]
             np.matmul(asked_units, vectors.units(block).T, out=cosines[:, : len(usable)])
             # NaN never wins: it rules out zero vectors, and any spelling of a question's own words.
             cosines[:, len(usable) :] = cosines[:, np.flatnonzero(~usable)] = np.nan

@@ -11,9 +11,6 @@ from wordlab.kernels.alignment import aligned_zeros
 from wordlab.kernels.jit import inline, kernel
 from wordlab.kernels.simd import WIDTH, Vector, load, registers, store, total, where_less
 
-type Floats = NDArray[np.float32]
-type Integers = NDArray[np.int64]
-
 _STRIP = (0,) * 4  # independent maxima, so that none waits for another
 _ONE = np.float32(1)
 
@@ -24,7 +21,13 @@ def _larger(best: Vector, new: Vector) -> Vector:
 
 
 @inline
-def _winners(offsets: Floats, ratios: Floats, c: Floats, to_add: float, to_mul: float) -> Vector:
+def _winners(
+    offsets: NDArray[np.float32],
+    ratios: NDArray[np.float32],
+    c: NDArray[np.float32],
+    to_add: float,
+    to_mul: float,
+) -> Vector:
     """Not zero at place i if a word i, i + WIDTH, i + 2 WIDTH or so on beats either score."""
     sums, products = registers(to_add, _STRIP), registers(to_mul, _STRIP)
     first = 0
@@ -46,7 +49,7 @@ def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
 
 
 @inline
-def _insert(scores: Floats, rows: Integers, score: float, row: int) -> None:
+def _insert(scores: NDArray[np.float32], rows: NDArray[np.int64], score: float, row: int) -> None:
     place = len(scores) - 1
     if _beats(score, row, scores[place], rows[place]):
         while place > 0 and _beats(score, row, scores[place - 1], rows[place - 1]):
@@ -57,13 +60,13 @@ def _insert(scores: Floats, rows: Integers, score: float, row: int) -> None:
 
 @kernel
 def _scan(
-    cosines: Floats,
+    cosines: NDArray[np.float32],
     start: int,
-    questions: Integers,
-    added: tuple[Floats, Integers],
-    multiplied: tuple[Floats, Integers],
+    questions: NDArray[np.int64],
+    added: tuple[NDArray[np.float32], NDArray[np.int64]],
+    multiplied: tuple[NDArray[np.float32], NDArray[np.int64]],
     epsilon: float,
-    scratch: Floats,
+    scratch: NDArray[np.float32],
 ) -> None:
     offsets, ratios, winners = scratch[0], scratch[1], scratch[2]
     last_a = last_b = -1
@@ -90,11 +93,11 @@ def _scan(
 
 
 def scan_block(
-    cosines: Floats,
+    cosines: NDArray[np.float32],
     start: int,
-    questions: Integers,
-    added: tuple[Floats, Integers],
-    multiplied: tuple[Floats, Integers],
+    questions: NDArray[np.int64],
+    added: tuple[NDArray[np.float32], NDArray[np.int64]],
+    multiplied: tuple[NDArray[np.float32], NDArray[np.int64]],
     epsilon: np.float32,
 ) -> None:
     assert cosines.shape[1] % (len(_STRIP) * WIDTH) == 0

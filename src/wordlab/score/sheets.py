@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordlab.files.atomic import atomic, read_json, write_json
 from wordlab.score.exams import CLOZE
-from wordlab.score.marks import Floats, Marks, Places, Ranked, RightOrWrong
+from wordlab.score.marks import Marks, Places, Ranked, RightOrWrong
 from wordlab.score.outcomes import ANSWERS_FILE, SCORES_FILE, predictions_file
 from wordlab.score.questions import GOOGLE
 
@@ -58,7 +58,7 @@ class Group:
         return max(float(sizes.sum() ** 2 / (sizes @ sizes)) - 1, 1)
 
     @cached_property
-    def shifts(self) -> Floats:
+    def shifts(self) -> NDArray[np.float64]:
         return self.marks.shifts(self.places)
 
 
@@ -69,7 +69,7 @@ class Sheet:
     name: str
     title: str
     about: str  # a sentence on what is asked
-    paper: str  # equal for sheets with the same items
+    exam_id: str  # equal for sheets with the same items
     unit: str  # what the intervals take for chance, in the plural
     columns: Record  # its cells of summary.csv
     column: str  # the one that stands for the score

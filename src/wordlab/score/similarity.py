@@ -57,7 +57,7 @@ class Cosines:
             title=_TITLES.get(name, f"the rated pairs of {name}"),
             about="Pairs of words are ranked by cosine, and that order is set against their "
             "ratings. An unknown word gets a vector guessed from its spelling.",
-            paper=name,
+            exam_id=name,
             unit="rated pairs",
             least_units=20,
             measure="Spearman \N{MULTIPLICATION SIGN} 100",

@@ -147,7 +147,8 @@ class Plan:
         except WordlabError:  # it is told by the first model that needs this corpus, if any does
             self._baseline = None
         course = bool(self._baseline and self._baseline[0].is_course)
-        self.config = config = with_corpus_defaults(config, course)
+        starter = bool(self._baseline and self._baseline[0].starter)
+        self.config = config = with_corpus_defaults(config, course, starter)
 
         grid = {name: [*map(self._model, rows)] for name, rows in expand(config).items()}
         self.models = {model.name: model for models in grid.values() for model in models}

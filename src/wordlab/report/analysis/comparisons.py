@@ -3,9 +3,18 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from wordlab.report.analysis.intervals import Difference, Judge
-from wordlab.report.analysis.run import BASELINE, Experiment, Model, Record, Run, Variant, grouped
+from wordlab.report.analysis.intervals import BETTER, ONE_SEED, Difference, Judge
+from wordlab.report.analysis.run import (
+    BASELINE,
+    Experiment,
+    Record,
+    Run,
+    ScoredModel,
+    Variant,
+    grouped,
+)
 from wordlab.report.analysis.wording import contrasted, describe, differing, in_words
+from wordlab.score.exams import CLOZE
 from wordlab.score.sheets import Sheet
 
 REFERENCE, LUCK = "reference", "another seed"
@@ -80,6 +89,16 @@ class Comparison:
         return LUCK if self.is_luck else self.difference.verdict
 
     @property
+    def points(self) -> float | None:
+        """The difference to show: none where the exam cannot tell it."""
+        measured = self.difference.judged or self.difference.verdict == ONE_SEED
+        return self.difference.points if measured and not self.is_reference else None
+
+    @property
+    def advice(self) -> str:
+        return "`repeats: 2` or more gives a verdict" if self.verdict == ONE_SEED else ""
+
+    @property
     def name(self) -> str:
         """What sets the variant apart in its experiment, as a config spells it."""
         return self.experiment.name_of(self.variant.first, *self._averaged)
@@ -100,7 +119,8 @@ class Comparison:
     @property
     def also_changed(self) -> list[str]:
         """Those that came with them, such as a method's own defaults."""
-        return [key for key in self._differing if key not in self.changed]
+        used = differing(self.variant.first.shown, self.reference.first.shown)
+        return [key for key in self._differing if key in used and key not in self.changed]
 
     @property
     def also_differs(self) -> str:
@@ -131,7 +151,7 @@ class Comparison:
         row[f"baseline_{measure}"] = self.reference.score(exam)
         row |= interval_columns(None if self.is_luck else self.difference)
         row["difference"] = None if self.is_reference else self.difference.points
-        row |= {"verdict": self.verdict, "advice": "" if self.is_luck else self.difference.advice}
+        row |= {"verdict": self.verdict, "advice": self.advice}
         row |= {"exam": exam, "reference": self.comparer.run.label(self.reference)}
         return row | {"also_differs": self.also_differs}
 
@@ -144,7 +164,7 @@ class Comparison:
         return [] if self.comparer.run.only_reseeds(self.experiment) else ["seed"]
 
     @property
-    def _sides(self) -> tuple[list[Model], list[Model]]:
+    def _sides(self) -> tuple[list[ScoredModel], list[ScoredModel]]:
         return list(self.variant.models), list(self.reference.models)
 
     @property
@@ -209,22 +229,38 @@ class Comparer:
     @cached_property
     def best(self) -> Variant:
         """The trained variant with the highest mean over all its seeds, of either kind."""
-        exam, paper = self.run.exam, self.leading.paper
-        alike: dict[str, list[Variant]] = {}
-        for variant in self.run.variants:
-            sheet = variant.first.sheets[exam]
-            if variant.first.sample and sheet.paper == paper and is_telling(sheet):
-                alike.setdefault(variant.first.recipe(*SEEDS), []).append(variant)
 
         def mean_score(group: list[Variant]) -> float:
             models = (model for each in group for model in self.run.seed_runs[each.recipe])
-            return Variant(tuple(models)).score(exam) or 0.0
+            return Variant(tuple(models)).score(self.run.exam) or 0.0
 
+        alike = grouped(self._rivals, lambda variant: variant.first.recipe(*SEEDS))
         return max(alike.values(), key=mean_score, default=[self.run.baseline])[0]
 
+    def ties(self, best: Variant) -> list[Variant]:
+        """The other trained variants on its exam that it does not beat by more than noise."""
+        return [
+            other
+            for other in self._rivals
+            if other.first.recipe(*SEEDS) != best.first.recipe(*SEEDS)
+            and self.judge(self.run.exam).difference(best.models, other.models).verdict != BETTER
+        ]
+
+    @cached_property
+    def _rivals(self) -> list[Variant]:
+        sheets = {one: one.first.sheets[self.run.exam] for one in self.run.variants}
+        return [
+            variant
+            for variant, sheet in sheets.items()
+            if variant.first.sample and sheet.exam_id == self.leading.exam_id and is_telling(sheet)
+        ]
+
     def on_an_exam_for_all(self, rows: list[Comparison]) -> list[Comparison]:
-        """Another exam stands in where the leading one cannot judge, as between two corpora."""
-        if self.tells(self.run.exam):
+        """Another exam stands in where the leading one cannot judge, as between two corpora.
+
+        One that the user chose stays, but for cloze, which is another exam on each corpus.
+        """
+        if self.tells(self.run.exam) and self.run.chosen_exam in (None, CLOZE):
             others = sorted(self.sheets, key=lambda name: not self.sheets[name].own)
             for exam in filter(self.tells, dict.fromkeys([self.run.exam, *others])):
                 moved = [row.on(exam) for row in rows]
@@ -248,10 +284,10 @@ class Comparer:
         rows = [Comparison(self, experiment, each, reference, self.run.exam) for each in variants]
         rows = self.on_an_exam_for_all(rows)
         # Variants on a second corpus sit its own cloze exam, and can be compared with each other.
-        papers = grouped(rows, lambda row: row.sheet.paper)
+        by_exam = grouped(rows, lambda row: row.sheet.exam_id)
         for place, row in enumerate(rows):
-            if row.sheet.paper not in ("", reference.first.sheets[row.exam].paper):
-                own = min((one.variant for one in papers[row.sheet.paper]), key=self.remoteness)
+            if row.sheet.exam_id not in ("", reference.first.sheets[row.exam].exam_id):
+                own = min((one.variant for one in by_exam[row.sheet.exam_id]), key=self.remoteness)
                 rows[place] = row if own == row.variant else replace(row, reference=own)
         return rows
 
@@ -266,7 +302,7 @@ def is_telling(sheet: Sheet) -> bool:
     return sheet.score is not None and not sheet.barely_covered
 
 
-def passed_by_any(models: list[Model], exam: str) -> bool:
+def passed_by_any(models: list[ScoredModel], exam: str) -> bool:
     sheets = filter(is_telling, (model.sheets[exam] for model in models))
     return any((sheet.score or 0) >= sheet.chance + _LEAST_POINTS for sheet in sheets)
 

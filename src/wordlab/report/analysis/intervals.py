@@ -16,9 +16,9 @@ from wordlab.score.sheets import LEAST_COVERAGE, Group, Sheet
 BETTER, WORSE, WITHIN_NOISE = "better", "worse", "within noise"
 TOO_FEW, TOO_FEW_RIGHT = "too few questions", "too few right answers"
 BARELY_COVERED, NO_SCORE, DIFFERENT_EXAMS = "barely covered", "no score", "different exams"
+ONE_SEED = "one seed"
 
 LEAST_RIGHT = 10  # on one side at least; rarer events have no usable variance
-MOST_REPEATS = 20
 
 _RISK = 0.05
 
@@ -42,8 +42,6 @@ class Difference(NamedTuple):
     low: float | None = None
     high: float | None = None
     refusal: str = TOO_FEW  # the verdict where there is no interval
-    repeats: int | None = None  # that would settle a difference within noise, if its size held
-    advice: str = ""
 
     @property
     def judged(self) -> bool:
@@ -111,7 +109,7 @@ class Judge[Key: Hashable]:
         sheets = [*sides[0], *sides[1]]
         if any(sheet.absent for sheet in sheets):
             return Difference(None, refusal=NO_SCORE)
-        if any(sheet.paper != sheets[0].paper for sheet in sheets):
+        if any(sheet.exam_id != sheets[0].exam_id for sheet in sheets):
             return Difference(None, refusal=DIFFERENT_EXAMS)
         new, old = map(groups, sides)
         if refusal := _refusal(new, old, sheets[0].least_units):
@@ -119,8 +117,13 @@ class Judge[Key: Hashable]:
         # Recipes differ in how much their seeds matter, so the run's spread is the second choice.
         repeated = [new, old]
         if min(len(new), len(old)) == 1:
-            repeated = [groups(runs) for runs in self._repeated if runs[0].paper == sheets[0].paper]
-        return _interval(new, old, repeated, risk)
+            repeated = [
+                groups(runs) for runs in self._repeated if runs[0].exam_id == sheets[0].exam_id
+            ]
+        seeds = SeedSpread.pooled([run.score or 0 for run in runs] for runs in repeated)
+        if not seeds.degrees_of_freedom:
+            return Difference(_mean(new) - _mean(old), refusal=ONE_SEED)
+        return _interval(new, old, seeds, risk)
 
 
 def _refusal(new: list[Group], old: list[Group], least_units: int) -> str:
@@ -134,41 +137,16 @@ def _refusal(new: list[Group], old: list[Group], least_units: int) -> str:
     )
 
 
-def _interval(
-    new: list[Group], old: list[Group], repeated: list[list[Group]], risk: float
-) -> Difference:
-    points = _mean(new) - _mean(old)
+def _interval(new: list[Group], old: list[Group], seeds: SeedSpread, risk: float) -> Difference:
+    points, margin = _mean(new) - _mean(old), 0.0
     shifts = [np.mean([run.shifts for run in side], axis=0) for side in (new, old)]
     from_exam = float(np.square(shifts[0] - shifts[1]).sum())
-    seeds = SeedSpread.pooled([run.score or 0 for run in runs] for runs in repeated)
-    share = 1 / len(new) + 1 / len(old)
-
-    def margin(from_exam: float, from_seeds: float, seed_freedom: int) -> float:
-        if not (variance := from_exam + from_seeds):
-            return 0.0
+    from_seeds = seeds.variance * (1 / len(new) + 1 / len(old))
+    if variance := from_exam + from_seeds:
         # Welch and Satterthwaite: a spread from few units or few seeds is itself uncertain.
-        doubt = from_exam**2 / old[0].degrees_of_freedom + from_seeds**2 / max(seed_freedom, 1)
-        return float(stdtrit(variance**2 / doubt, 1 - risk / 2)) * variance**0.5
-
-    width = margin(from_exam, seeds.variance * share, seeds.degrees_of_freedom)
-    found = Difference(points, points - width, points + width)
-    if found.verdict != WITHIN_NOISE:
-        return found
-    if not seeds.degrees_of_freedom:
-        return found._replace(advice="seeds were not repeated; `repeats: 3` would show their part")
-
-    # Seeds also decide single answers, and that part of the exam's variance falls with repeats.
-    scatter = sum(np.var([run.shifts for run in runs], 0).sum() * len(runs) for runs in repeated)
-    scatter /= seeds.degrees_of_freedom
-    lasting = max(from_exam - scatter * share, 0)
-    for repeats in range(max(min(len(new), len(old)) + 1, 2), MOST_REPEATS + 1):
-        variances = lasting + 2 * scatter / repeats, 2 * seeds.variance / repeats
-        if margin(*variances, 2 * (repeats - 1)) < abs(points):
-            advice = f"about {repeats} repeats would settle it, if the difference holds"
-            return found._replace(repeats=repeats, advice=advice)
-    return found._replace(
-        advice=f"even {MOST_REPEATS} repeats would not settle so slight a difference"
-    )
+        doubt = from_exam**2 / old[0].degrees_of_freedom + from_seeds**2 / seeds.degrees_of_freedom
+        margin = float(stdtrit(variance**2 / doubt, 1 - risk / 2)) * variance**0.5
+    return Difference(points, points - margin, points + margin)
 
 
 def _mean(runs: list[Group]) -> float:

@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from wordlab.config.grid import EXTRA_SEEDS
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
 from wordlab.report.analysis.wording import describe, differing
@@ -25,16 +26,15 @@ PRETRAINED = "pretrained"
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class ScoredModel:
     """A scored vector file. A pretrained one has no settings and no sample."""
 
     name: str
     settings: Record
-    folder: Path
+    folder: Path  # of its scores
     vectors: Path
     corpus: str = ""  # its label
     sample: EncodedSample | None = None
-    cooccurrence: Path | None = None
 
     @cached_property
     def scores(self) -> Record:
@@ -46,7 +46,7 @@ class Model:
 
     @property
     def record_file(self) -> Path:
-        return self.folder / "model.json"
+        return self.vectors.with_name("model.json")
 
     @cached_property
     def training(self) -> Record:
@@ -70,7 +70,7 @@ class Model:
         training = {"method", *method_for(self.settings).defaults}
         return {key: value for key, value in self.shown.items() if key not in training}
 
-    def differences_from(self, other: Model) -> list[str]:
+    def differences_from(self, other: ScoredModel) -> list[str]:
         """The settings that were asked for otherwise, or that came out otherwise."""
         keys = {*differing(self.settings, other.settings), *differing(self.shown, other.shown)}
         return [key for key in self.shown if key in keys]
@@ -85,17 +85,17 @@ class Model:
 class Variant:
     """Models that differ only in their seed, and count as their mean."""
 
-    models: tuple[Model, ...]
+    models: tuple[ScoredModel, ...]
 
     @property
-    def first(self) -> Model:
+    def first(self) -> ScoredModel:
         return self.models[0]
 
     @cached_property
     def recipe(self) -> str:
         return self.first.recipe()
 
-    def mean(self, measure: Callable[[Model], float | None]) -> float | None:
+    def mean(self, measure: Callable[[ScoredModel], float | None]) -> float | None:
         values = [value for model in self.models if (value := measure(model)) is not None]
         if len(values) < len(self.models):
             return None
@@ -121,7 +121,7 @@ class Variant:
 class Experiment:
     name: str
     varied: list[str]
-    models: list[Model]
+    models: list[ScoredModel]
 
     @cached_property
     def contrasts(self) -> list[str]:
@@ -142,7 +142,7 @@ class Experiment:
         keys = [key for key in self.contrasts if key not in ignored]
         return keys or [key for key in self.varied if key not in ignored]
 
-    def name_of(self, model: Model, *ignored: str) -> str:
+    def name_of(self, model: ScoredModel, *ignored: str) -> str:
         if not model.sample:
             return model.name
         return describe(model.shown, self.naming(*ignored)) or BASELINE
@@ -151,17 +151,18 @@ class Experiment:
 @dataclass(frozen=True)
 class Run:
     experiments: list[Experiment]
-    trained: list[Model]
-    pretrained: list[Model]
-    configured_baseline: Model | None  # None if no experiment holds it
+    trained: list[ScoredModel]
+    pretrained: list[ScoredModel]
+    configured_baseline: ScoredModel | None  # None if no experiment holds it
     on_starter: bool
     reading: list[str]  # which files are read, and which are left out
     questions: list[Path]
     chosen_exam: str | None
     options: Record
+    manifest: Record
 
     @property
-    def models(self) -> list[Model]:
+    def models(self) -> list[ScoredModel]:
         return self.trained + self.pretrained
 
     @cached_property
@@ -170,9 +171,9 @@ class Run:
         return leading_exam(self.baseline.first.sheets, self.chosen_exam)
 
     @cached_property
-    def seed_runs(self) -> dict[str, list[Model]]:
+    def seed_runs(self) -> dict[str, list[ScoredModel]]:
         """All the models of each recipe, whichever experiment asked for them."""
-        return grouped(self.models, Model.recipe)
+        return grouped(self.models, ScoredModel.recipe)
 
     @cached_property
     def baseline(self) -> Variant:
@@ -193,13 +194,13 @@ class Run:
         return "seed" in experiment.varied and recipes == [first.recipe()]
 
     @property
-    def _compared(self) -> list[Model]:
+    def _compared(self) -> list[ScoredModel]:
         """Seeds that only measure the noise are left out, or the baseline would have two scores."""
         kept = [each for each in self.experiments if not self.only_reseeds(each)]
         return [model for experiment in kept for model in experiment.models]
 
     @cached_property
-    def samples(self) -> dict[EncodedSample, Model]:
+    def samples(self) -> dict[EncodedSample, ScoredModel]:
         """Each sample, with the first model that was trained on it."""
         firsts = (variant.first for variant in self.variants if variant.first.sample)
         return {text: models[0] for text, models in grouped(firsts, lambda one: one.text).items()}
@@ -246,19 +247,18 @@ def load_run(manifest_file: Path) -> Run:
     entries = manifest["models"]
     samples = {entry["sample"]: EncodedSample(Path(entry["sample"])) for entry in entries.values()}
     trained = {
-        name: Model(
+        name: ScoredModel(
             name,
             entry["settings"],
             Path(entry["folder"]),
             Path(entry["vectors"]),
             entry["corpus"],
             samples[entry["sample"]],
-            Path(entry["cooccurrence"]) if entry["cooccurrence"] else None,
         )
         for name, entry in entries.items()
     }
     pretrained = [
-        Model(name, {}, Path(entry["folder"]), Path(entry["vectors"]))
+        ScoredModel(name, {}, Path(entry["folder"]), Path(entry["vectors"]))
         for name, entry in manifest["pretrained"].items()
     ]
     experiments = [
@@ -266,6 +266,7 @@ def load_run(manifest_file: Path) -> Run:
             entry["name"], entry["varied"], [trained[n] for n in dict.fromkeys(entry["models"])]
         )
         for entry in manifest["experiments"]
+        if entry["name"] != EXTRA_SEEDS  # its models only measure the noise
     ]
     if pretrained:
         experiments.append(Experiment(PRETRAINED, [], pretrained))
@@ -279,12 +280,14 @@ def load_run(manifest_file: Path) -> Run:
         questions=[Path(path) for path in manifest["questions"]],
         chosen_exam=manifest["exam"],
         options=manifest["report"],
+        manifest=manifest,
     )
 
 
-def variants_of(models: Iterable[Model]) -> list[Variant]:
+def variants_of(models: Iterable[ScoredModel]) -> list[Variant]:
     return [
-        Variant(tuple(group)) for group in grouped(dict.fromkeys(models), Model.recipe).values()
+        Variant(tuple(group))
+        for group in grouped(dict.fromkeys(models), ScoredModel.recipe).values()
     ]
 
 

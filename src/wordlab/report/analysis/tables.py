@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wordlab.files.csv_files import write_records
 from wordlab.report.analysis.lost_questions import FILTERS, lost_questions, removed_words
-from wordlab.report.analysis.run import Experiment, Model, Record, Run
+from wordlab.report.analysis.run import Experiment, Record, Run, ScoredModel
 from wordlab.score.questions import google_exam
 from wordlab.score.sheets import rounded
 from wordlab.vocabulary.encoded import EncodedSample
@@ -45,7 +45,7 @@ def category_rows(run: Run) -> list[Record]:
 
 
 def vocabulary_row(
-    sample: EncodedSample, model: Model, lost: int, by_reason: dict[str, int]
+    sample: EncodedSample, model: ScoredModel, lost: int, by_reason: dict[str, int]
 ) -> Record:
     statistics = sample.statistics
     row = {"sample": sample.folder.name} | _setting_columns(model.sample_settings)
@@ -59,7 +59,7 @@ def vocabulary_row(
     return row | {f"questions_lost_{reason}": count for reason, count in by_reason.items()}
 
 
-def _summary_row(experiment: Experiment, model: Model, settings: list[str]) -> Record:
+def _summary_row(experiment: Experiment, model: ScoredModel, settings: list[str]) -> Record:
     row: Record = {"experiment": experiment.name, "model": model.name}
     row |= _setting_columns({key: model.shown.get(key) for key in settings})
     row |= {key: model.sample.statistics[key] if model.sample else None for key in _SIZES}

@@ -6,14 +6,12 @@ scikit-learn's would add half to the report's time, mostly by its import. It is 
 import numpy as np
 from numpy.typing import NDArray
 
-type Floats = NDArray[np.float64]
-
 _RATE = 10
 # Steps, how far the affinities are exaggerated, and momentum. Clusters form in the first phase.
 _PHASES = [(250, 12, 0.5), (750, 1, 0.8)]
 
 
-def tsne(points: NDArray[np.floating], perplexity: float) -> Floats:
+def tsne(points: NDArray[np.floating], perplexity: float) -> NDArray[np.float64]:
     """Places in two dimensions that minimise KL(P || Q). They start from PCA, with no seed."""
     p = affinities(points, perplexity)
     u, s, _ = np.linalg.svd(points - points.mean(axis=0, dtype=np.float64), full_matrices=False)
@@ -34,7 +32,7 @@ def tsne(points: NDArray[np.floating], perplexity: float) -> Floats:
     return places
 
 
-def affinities(points: NDArray[np.floating], perplexity: float) -> Floats:
+def affinities(points: NDArray[np.floating], perplexity: float) -> NDArray[np.float64]:
     """P: a Gaussian about each point, as wide as gives it this perplexity, made symmetric."""
     others = ~np.eye(len(points), dtype=bool)
     distances = _squared_distances(points.astype(np.float64))[others].reshape(len(points), -1)
@@ -51,7 +49,7 @@ def affinities(points: NDArray[np.floating], perplexity: float) -> Floats:
     return (p + p.T) / (2 * len(points))
 
 
-def _squared_distances(points: Floats) -> Floats:
+def _squared_distances(points: NDArray[np.float64]) -> NDArray[np.float64]:
     products = points @ points.T
     squares = products.diagonal()
     return squares[:, None] + squares - 2 * products

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from wordlab.terminal.plurals import counted
@@ -64,6 +65,11 @@ def spelled(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def quoted(path: Path) -> str:
+    """As a string in a program."""
+    return json.dumps(str(path), ensure_ascii=False)
 
 
 def percent(share: float) -> str:

@@ -11,9 +11,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 from numpy.typing import NDArray
 
+from wordlab.report.figures.fonts import OWN_FONT, families_for
 from wordlab.terminal.columns import printable
 
 # Okabe and Ito's palette, for colour-blind readers. Shape or text always repeats what colour says.
@@ -25,7 +27,7 @@ WIDTH = 5.2
 
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
-    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "font.sans-serif": [OWN_FONT, "Verdana", "Arial"],
     "text.parse_math": False,  # a word may hold a dollar sign
     "text.color": INK,
     "axes.spines.top": False,
@@ -61,7 +63,9 @@ def canvas(title: str, height: float = 3.4, width: float = WIDTH) -> tuple[Figur
 
 
 def fix_layout(figure: Figure) -> None:
-    """Lay the figure out now, and not again each time it is drawn."""
+    """Give each text its fonts and lay the figure out, now and not each time that it is drawn."""
+    for text in figure.findobj(Text):
+        text.set_fontfamily(families_for(text.get_text()))
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         figure.set_layout_engine(None)
@@ -134,6 +138,7 @@ def label_points(
     crowding = (np.linalg.norm(spots[:, None] - spots, axis=2) < 40 * pixels).sum(axis=1)
     for index in np.argsort(-crowding, kind="stable"):
         text = axes.text(0, 0, labels[index], fontsize=9, ha="center", va="center", bbox=backing)
+        text.set_fontfamily(families_for(labels[index]))
         half = np.array(text.get_window_extent().size) / 2 + pixels
         edges = spots[index] + directions * distances[:, None]
         centres = edges + half * np.clip(2 * directions, -1, 1)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
@@ -14,13 +13,6 @@ from wordlab.report.analysis.wording import MARKS, number
 from wordlab.report.figures import drawing
 from wordlab.report.figures.drawing import canvas, legend_below, log_axis, series_style, short
 from wordlab.score.sheets import Sheet
-
-OUTCOME_COLOURS = {
-    "right": drawing.BLUE,
-    "top_5": drawing.SKY,
-    "wrong": drawing.ORANGE,
-    "unknown_word": drawing.GREY,
-}
 
 # Past these sizes text would be neither legible nor quick. The CSV files hold everything.
 MAX_BARS = 60
@@ -43,8 +35,12 @@ class Point(NamedTuple):
 
 
 def experiment_plot(name: str, sheet: Sheet, bars: list[Bar], reference: str) -> Figure:
-    bars = bars[:MAX_BARS]
-    figure, axes = _labelled_bars(f"{name}: {sheet.title}", [bar.label for bar in bars], 0.42, 4.0)
+    title, bars = f"{name}: {sheet.title}{_cut(len(bars), MAX_BARS, 'variants')}", bars[:MAX_BARS]
+    figure, axes = canvas(title, 0.65 + 0.42 * len(bars), 4.0)
+    axes.set(ylim=(len(bars) - 0.55, -0.7), yticks=[])
+    axes.spines["left"].set_visible(False)
+    # Labels stand above the bars, so that long ones fit.
+    above: Record = {"fontsize": 9, "va": "bottom", "transform": axes.get_yaxis_transform()}
     colours = {BETTER: drawing.BLUE, WORSE: drawing.VERMILLION}
     whisker: Record = {"color": drawing.INK, "marker": "|", "lw": 1.2}
     dotted: Record = {"color": drawing.INK, "lw": 1, "ls": ":"}
@@ -55,6 +51,7 @@ def experiment_plot(name: str, sheet: Sheet, bars: list[Bar], reference: str) ->
     least, most = min(map(min, reaches)), max(map(max, reaches))
     scale = (most - least) or 1
     for place, (bar, span, reach) in enumerate(zip(bars, spans, reaches, strict=True)):
+        axes.text(0.005, place - 0.24, short(bar.label, 44), **above)
         axes.barh(place, bar.score or 0, 0.4, color=colours.get(bar.verdict, drawing.GREY))
         axes.plot([bar.level] * 2, [place - 0.22, place + 0.32], **dotted)
         if bar.interval:
@@ -69,28 +66,16 @@ def experiment_plot(name: str, sheet: Sheet, bars: list[Bar], reference: str) ->
     return figure
 
 
-def outcomes_plot(sheet: Sheet, rows: list[Record]) -> Figure:
-    rows = rows[:MAX_BARS]
-    figure, axes = _labelled_bars(f"Answers to {sheet.title}", [row["label"] for row in rows], 0.34)
-    left, bars = np.zeros(len(rows)), []
-    for outcome, colour in OUTCOME_COLOURS.items():
-        shares = [100 * row[outcome] / row["questions"] for row in rows]
-        bars.append(axes.barh(range(len(rows)), shares, 0.4, left=left, color=colour, ec="white"))
-        left += shares
-    axes.set(xlim=(0, 100), xlabel="questions (%)")
-    legend_below(figure, bars, ["right", "in the top 5", "other error", "unknown word"])
-    return figure
-
-
 def heat_map(
     sheet: Sheet, models: list[str], scores: NDArray[np.float64], verdicts: list[list[str]]
 ) -> Figure:
     """The scores and verdicts have a row for each category and a column for each model."""
     rows = [short(name, 28) for name in list(sheet.categories)[:MAX_BARS]]
     columns = [short(name, 36) for name in models[:MAX_BARS]]
+    cut = _cut(len(scores), MAX_BARS, "categories") + _cut(len(models), MAX_BARS, "models")
     scores = scores[:MAX_BARS, :MAX_BARS]
     figure, axes = canvas(
-        f"By category: {sheet.title}",
+        f"By category: {sheet.title}{cut}",
         height=1.0 + 0.05 * max(map(len, columns)) + 0.25 * len(rows),
         width=0.6 + 0.07 * max(map(len, rows)) + max(3.4, 0.42 * len(columns)),
     )
@@ -115,66 +100,28 @@ def heat_map(
 
 
 def size_plot(sheet: Sheet, series: dict[str, list[Point]], levels: dict[str, float]) -> Figure:
-    figure, axes = canvas(f"By the amount of text: {sheet.title}")
+    cut = _cut(len(series), drawing.MAX_SERIES, "lines")
+    figure, axes = canvas(f"By the amount of text: {sheet.title}{cut}")
     series = dict(list(series.items())[: drawing.MAX_SERIES])
     for place, line in enumerate(series.values()):
-        x, scores, _ = zip(*sorted(line), strict=True)
-        axes.plot(x, scores, clip_on=False, **series_style(place))
+        x, y, _ = zip(*sorted(line), strict=True)
+        axes.plot(x, y, clip_on=False, **series_style(place))
     for place, level in enumerate(levels.values(), len(series)):
         axes.axhline(level, color=series_style(place)["color"], ls="-.", lw=1.2)
     legend_below(figure, list(axes.lines), [*series, *levels])
-    points = [point for line in series.values() for point in line]
-    _finish_points(axes, points, "tokens in the sample", sheet, max(levels.values(), default=0))
-    return figure
-
-
-def time_plot(sheet: Sheet, points: list[Point]) -> Figure:
-    figure, axes = canvas(f"By training time: {sheet.title}", 3.6)
-    x, scores, _ = zip(*points, strict=True)
-    axes.scatter(x, scores, s=22, color=drawing.BLUE, zorder=3, clip_on=False)
-    _finish_points(axes, points, "training time (seconds)", sheet)
-    return figure
-
-
-def loss_plot(method: str, curves: dict[str, list[Record]]) -> Figure:
-    figure, axes = canvas(f"Loss of {method}", 2.0, 3.7)
-    curves = dict(list(curves.items())[: drawing.MAX_SERIES])
-    for place, epochs in enumerate(curves.values()):
-        points = [[epoch[key] for epoch in epochs] for key in ("epoch", "loss")]
-        axes.plot(*points, markevery=max(1, len(epochs) // 20), **series_style(place))
-    axes.locator_params("x", integer=True, min_n_ticks=1)
-    axes.set(xlabel="epoch", ylabel="loss")
-    axes.grid()
-    legend_below(figure, axes.lines, list(curves))
-    return figure
-
-
-def _finish_points(
-    axes: Axes, points: list[Point], across: str, sheet: Sheet, highest: float = 0
-) -> None:
-    scores = [point.score for point in points]
+    points = sorted((point for line in series.values() for point in line), key=lambda p: -p.score)
     axes.margins(0.15)
     log_axis(axes, "x")
-    axes.set(xlabel=across, ylabel=sheet.measure)
-    low, high = 1.2 * min(0, *scores), 1.2 * max(0, highest, *scores) or 1
+    axes.set(xlabel="tokens in the sample", ylabel=sheet.measure)
+    low, high = 1.2 * min(0, points[-1].score), 1.2 * max(0, points[0].score, *levels.values()) or 1
     axes.set_ylim(low, high)
     axes.set_yticks([tick for tick in axes.get_yticks() if low <= tick <= min(100, high)])
     axes.grid()
-    best = sorted(points, key=lambda point: -point.score)[:_MAX_LABELS]
-    places = np.array([point[:2] for point in best])
-    labels = [short(point.label, 24, lines=2) for point in best]
+    places = np.array([point[:2] for point in points[:_MAX_LABELS]])
     # Lines mostly rise, and leave the lower right of a point free.
-    drawing.label_points(axes, places, labels, first_angle=300 if axes.lines else 0)
+    drawing.label_points(axes, places, [one.label for one in points[:_MAX_LABELS]], first_angle=300)
+    return figure
 
 
-def _labelled_bars(
-    title: str, labels: list[str], pitch: float, width: float = drawing.WIDTH
-) -> tuple[Figure, Axes]:
-    """Axes for a bar a label. Labels stand above the bars, so that long ones fit."""
-    figure, axes = canvas(title, 0.65 + pitch * len(labels), width)
-    style: Record = {"fontsize": 9, "va": "bottom", "transform": axes.get_yaxis_transform()}
-    for place, label in enumerate(labels):
-        axes.text(0.005, place - 0.24, short(label, int(11 * width)), **style)
-    axes.set(ylim=(len(labels) - 0.55, -0.7), yticks=[])
-    axes.spines["left"].set_visible(False)
-    return figure, axes
+def _cut(count: int, most: int, things: str) -> str:
+    return f" (the first {most} of {count} {things})" if count > most else ""

@@ -1,42 +1,14 @@
-"""Figures of words: their frequencies, their stability, and their places in two dimensions."""
+"""Figures of words in two dimensions."""
 
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from wordlab.comparison.stability import TRUSTED_SHARE, Stability
 from wordlab.report.figures import drawing
-from wordlab.report.figures.drawing import canvas, legend_below, log_axis, series_style, short
+from wordlab.report.figures.drawing import canvas, legend_below, short
 
 type Places = dict[str, NDArray[np.floating]]
-
-
-def rank_frequency_plot(counts: dict[str, NDArray[np.int64]]) -> Figure:
-    figure, axes = canvas("How often each word occurs", 2.8)
-    counts = dict(list(counts.items())[: drawing.MAX_SERIES])
-    for number, ranked in enumerate(counts.values()):
-        ranks = np.unique(np.geomspace(1, len(ranked), 200).round().astype(int))
-        axes.plot(ranks, ranked[ranks - 1], markevery=0.2, lw=1.2, **series_style(number))
-    log_axis(axes, "x")
-    log_axis(axes, "y")
-    axes.set(xlabel="rank of the word", ylabel="occurrences")
-    axes.grid()
-    legend_below(figure, axes.lines, list(counts))
-    return figure
-
-
-def stability_plot(stabilities: dict[str, Stability]) -> Figure:
-    figure, axes = canvas("Neighbours that another seed finds too", 2.5)
-    for number, stability in enumerate(stabilities.values()):
-        points = [(band.least_count, 100 * band.share) for band in stability.bands]
-        axes.plot(*zip(*points, strict=True), clip_on=False, **series_style(number))
-    axes.axhline(100 * TRUSTED_SHARE, color=drawing.INK, ls=":", lw=1)
-    log_axis(axes, "x")
-    axes.set(xlabel="occurrences of the word", ylabel="of its five nearest (%)", ylim=(0, 100))
-    axes.grid()
-    legend_below(figure, axes.lines, [*stabilities, "trusted above this"])
-    return figure
 
 
 def family_plot(model: str, places: Places, pairs: list[tuple[str, str]]) -> Figure:

@@ -35,14 +35,14 @@ def _cells(row: Comparison, exams: list[str]) -> list[tuple[str, str | float | N
     cells.append(("variant", row.name))
     for sat in map(row.on, exams):
         # A score on another corpus's cloze exam would only invite a false comparison.
-        apart = row.exam != sat.exam and sat.sheet.paper != row.comparer.sheets[sat.exam].paper
+        apart = row.exam != sat.exam and sat.sheet.exam_id != row.comparer.sheets[sat.exam].exam_id
         cells.append((sat.exam, None if apart else sat.figure()))
         if sat.exam == leading == GOOGLE:
             cells += [(part, sat.figure(part)) for part in sat.sheet.parts]
         if sat.exam == leading:
-            judged = row.difference.judged and not row.is_reference
+            judged = row.points is not None
             elsewhere = f" on {row.exam}" if judged and row.exam != leading else ""
             cells.append(("coverage", None if apart else sat.coverage))
-            cells.append(("difference", f"{row.difference.points:+z.2f}" if judged else None))
+            cells.append(("difference", f"{row.points:+z.2f}" if judged else None))
             cells.append(("verdict", row.verdict + elsewhere))
     return [*cells, ("seconds", row.variant.train_seconds)]

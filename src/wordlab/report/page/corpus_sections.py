@@ -3,18 +3,15 @@
 import heapq
 from collections import Counter
 
-from wordlab.comparison.changes import compare_runs
-from wordlab.errors import WordlabError
 from wordlab.report.analysis.comparisons import Comparer, Comparison
 from wordlab.report.analysis.run import Record, grouped
 from wordlab.report.page.exhibits import Exhibits
-from wordlab.report.page.vector_sections import neighbours, read_runs
-from wordlab.vectors.words import WordVectors
+from wordlab.report.page.vector_sections import neighbours
+from wordlab.vectors.loading import read_vectors
 from wordlab.vocabulary.encoded import EncodedSample
 
 _READING = ("corpus", "article", "text_column")
 _DISTINCTIVE_WORDS = 15
-_CHANGED_WORDS = 100
 # Added to both rates per million, so that a rare word cannot lead by chance.
 _SMOOTHING = 100
 _MATCHED_SIZES = 1.05
@@ -55,54 +52,17 @@ def corpora(groups: list[list[Comparison]], exhibits: Exhibits) -> Record | None
     return {"table": exhibits.table("corpora", records), "rows": rows} if rows else None
 
 
-def changed_words(groups: list[list[Comparison]], words: list[str], exhibits: Exhibits) -> Record:
-    """For each pair of corpora, the words whose use differs most; for each corpus, neighbours.
-
-    Where several groups hold a corpus, that nearest to the baseline speaks for it.
-    """
-    pairs: dict[frozenset[str], Record] = {}
+def corpus_neighbours(
+    groups: list[list[Comparison]], words: list[str], exhibits: Exhibits
+) -> Record:
+    """Where several groups hold a corpus, the one nearest to the baseline speaks for it."""
     lists: dict[str, list[Record]] = {}
-    for first, *others in sorted(
-        groups, key=lambda rows: rows[0].comparer.remoteness(rows[0].variant)
-    ):
-        run, a = first.comparer.run, first.variant.first
-        keys = {
-            row: frozenset(one.settings["corpus"] for one in (a, row.variant.first))
-            for row in others
-        }
-        others = [row for row in others if keys[row] not in pairs]
-        runs_a = read_runs(run, first.variant) if others else []
-        for row in others:
-            b, runs_b = row.variant.first, read_runs(run, row.variant)
-            for model, runs in ((a, runs_a), (b, runs_b)):
-                if model.corpus not in lists:
-                    lists[model.corpus] = neighbours(runs, words)
-            pairs[keys[row]] = _changes(runs_a, runs_b, a.corpus, b.corpus)
-    changes = [
-        {"corpus_a": pair["a"], "corpus_b": pair["b"]}
-        | {
-            key: " ".join(cell) if isinstance(cell, list) else cell
-            for key, cell in vars(one).items()
-        }
-        for pair in pairs.values()
-        if pair["found"]
-        for one in pair["found"].words
-    ]
-    side_by_side = [{"corpus": corpus} | row for corpus, rows in lists.items() for row in rows]
-    return {
-        "pairs": list(pairs.values()),
-        "table": exhibits.table("changed words", changes),
-        "lists": lists,
-        "lists_table": exhibits.table("corpus neighbours", side_by_side),
-    }
-
-
-def _changes(a: list[WordVectors], b: list[WordVectors], name_a: str, name_b: str) -> Record:
-    pair: Record = {"a": name_a, "b": name_b, "repeated": bool(a[1:] or b[1:]), "found": None}
-    try:
-        return pair | {"found": compare_runs(a, b, _CHANGED_WORDS, (name_a, name_b))}
-    except WordlabError as error:  # too few words in common, as between two languages
-        return pair | {"problem": str(error)}
+    for rows in sorted(groups, key=lambda rows: rows[0].comparer.remoteness(rows[0].variant)):
+        for model in (row.variant.first for row in rows):
+            if model.corpus not in lists:
+                lists[model.corpus] = neighbours(model, read_vectors(model.vectors), words)
+    records = [{"corpus": corpus} | row for corpus, rows in lists.items() for row in rows]
+    return {"lists": lists, "table": exhibits.table("corpus neighbours", records)}
 
 
 def distinctive_words(samples: list[EncodedSample]) -> list[list[str]]:

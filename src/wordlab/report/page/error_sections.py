@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from wordlab.files.csv_files import read_records
 from wordlab.report.analysis.comparisons import Comparer, Comparison
 from wordlab.report.analysis.lost_questions import blocking_words, removed_words
-from wordlab.report.analysis.run import Model, Record, Variant
-from wordlab.report.figures import score_plots
+from wordlab.report.analysis.run import Record, ScoredModel, Variant
 from wordlab.report.page.exhibits import Exhibits
 from wordlab.score.outcomes import Outcome
 from wordlab.score.questions import GOOGLE, Exam
@@ -23,7 +22,7 @@ def mistakes(comparer: Comparer, exhibits: Exhibits) -> Record | None:
     run = comparer.run
     sheet = comparer.sheets[GOOGLE] if comparer.leading.outcomes is None else comparer.leading
     exam = sheet.name
-    marked = [one for one in run.variants if one.first.sheets[exam].paper == sheet.paper]
+    marked = [one for one in run.variants if one.first.sheets[exam].exam_id == sheet.exam_id]
     rows = [
         run.identify(variant)
         | {"questions": variant.first.sheets[exam].items}
@@ -38,7 +37,6 @@ def mistakes(comparer: Comparer, exhibits: Exhibits) -> Record | None:
     section = {
         "sheet": sheet,
         "table": exhibits.table("errors", rows),
-        "picture": exhibits.figure("errors", score_plots.outcomes_plot(sheet, rows)),
         "examples": examples[run.baseline],
         "all_examples": list(filter(None, examples.values())),
     }
@@ -88,7 +86,7 @@ def _balance(row: Comparison, lost: NDArray[np.bool_], gained: NDArray[np.bool_]
     """The difference in score, split into the part from these questions and the rest."""
     moved = lost | gained
 
-    def points(model: Model) -> float:
+    def points(model: ScoredModel) -> float:
         return 100 * float(np.mean(moved & (model.sheets[row.exam].outcomes == Outcome.RIGHT)))
 
     worth = (row.variant.mean(points) or 0.0) - (row.reference.mean(points) or 0.0)
@@ -115,7 +113,7 @@ def _mean_count(variant: Variant, exam: str, kind: Outcome) -> float | None:
     return variant.mean(lambda model: int(np.sum(model.sheets[exam].outcomes == kind)))
 
 
-def _examples(model: Model, exam: str) -> list[Record]:
+def _examples(model: ScoredModel, exam: str) -> list[Record]:
     """A few errors of each kind, spread evenly through the exam."""
     sheet, places = model.sheets[exam], []
     for kind in (Outcome.TOP_5, Outcome.WRONG, Outcome.UNKNOWN_WORD):

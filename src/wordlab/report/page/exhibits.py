@@ -17,7 +17,6 @@ from wordlab.report.figures.drawing import fix_layout
 _FOLDERS = ("figures", "tables")
 _DECIMALS = {"cosine": 4, "loss": 6, "train_seconds": 3, "seconds": 3}
 _CORRELATIONS = re.compile(r"(wordsim353|simlex999)(_all)?|.+\.spearman(_all)?")
-_SIGNIFICANT = ("probability_1", "probability_2", "ratio")
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,5 @@ class Exhibits:
 def _shortened(key: str, value: object) -> object:
     if not isinstance(value, float):
         return value
-    if key in _SIGNIFICANT:
-        return float(f"{value:.6g}")
     decimals = 4 if _CORRELATIONS.fullmatch(key) else _DECIMALS.get(key, 2)
     return Decimal(f"{value:z.{decimals}f}")  # keeps its last zeros, and is no text to be guarded

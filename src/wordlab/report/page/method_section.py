@@ -2,23 +2,22 @@
 
 import os
 import platform
-from pathlib import Path
 
 import psutil
 
-from wordlab.report.analysis.run import Model, Record, Run
+from wordlab.report.analysis.run import Record, Run, ScoredModel
 from wordlab.report.analysis.wording import spelled
 from wordlab.report.page.exhibits import Exhibits
 from wordlab.score.questions import Exam, course_rows
 
 
-def method(run: Run, google: Exam, folder: Path, exhibits: Exhibits) -> Record:
+def method(run: Run, google: Exam, exhibits: Exhibits) -> Record:
     settings = [
         {"setting": key, "value": spelled(value)} for key, value in run.baseline.first.shown.items()
     ]
     models = [
         {"label": run.label(variant), "model": model.name, "seed": model.settings.get("seed")}
-        | _files(model, folder)
+        | _files(model)
         for variant in run.variants
         for model in run.seed_runs[variant.recipe]
     ]
@@ -30,10 +29,10 @@ def method(run: Run, google: Exam, folder: Path, exhibits: Exhibits) -> Record:
     }
 
 
-def _files(model: Model, folder: Path) -> Record:
+def _files(model: ScoredModel) -> Record:
     """As paths from the page."""
     files = {"vectors": model.vectors, "settings": model.record_file if model.sample else None}
-    return {name: path and os.path.relpath(path, folder) for name, path in files.items()}
+    return {name: path and os.path.relpath(path, "results") for name, path in files.items()}
 
 
 def _environment(run: Run) -> list[Record]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wordlab.methods import method_for
 from wordlab.report.analysis.comparisons import Comparer, Comparison, is_telling
 from wordlab.report.analysis.intervals import BETTER, WITHIN_NOISE, WORSE
-from wordlab.report.analysis.run import Model, Record, Run
+from wordlab.report.analysis.run import Run, ScoredModel
 from wordlab.report.analysis.wording import describe, in_words, listed, number, signed
 from wordlab.score.exams import CLOZE
 from wordlab.score.sheets import Sheet
@@ -13,7 +13,6 @@ from wordlab.terminal.plurals import counted
 from wordlab.vocabulary.account import loss_note
 
 _NAMED = 3  # in one sentence; the table of findings has the rest
-_WORDS_NAMED = 5
 _RULES = {
     "words": "letters and digits of any script, in lower case",
     "english": "a to z, in lower case",
@@ -48,19 +47,6 @@ def findings(comparer: Comparer) -> list[str]:
     return [sentence[0].upper() + sentence[1:] for sentence in _Narrator(comparer).sentences()]
 
 
-def changed_words(pairs: list[Record]) -> list[str]:
-    """A sentence for each pair of corpora that could be compared."""
-    sentences = []
-    for pair in [pair for pair in pairs if pair["found"]][:_NAMED]:
-        found, sides = pair["found"], f"Between {pair['a']} and {pair['b']}"
-        words = [one.word for one in found.words if one.changed or not found.changed][:_WORDS_NAMED]
-        outcome = f"{counted(found.changed, 'word')} changed in use beyond chance, most of all"
-        if not found.changed:
-            outcome = "no word changed in use beyond chance; those that moved most are"
-        sentences.append(f"{sides}, {outcome} {listed(words)}.")
-    return sentences
-
-
 def why_not(sheet: Sheet) -> str:
     """Why an exam tells nothing of a model."""
     if sheet.barely_covered:
@@ -89,18 +75,17 @@ class _Narrator:
         yield self._baseline()
         yield from self._changes(plain)
         yield from self._splits(trained)
-        for row in [row for row in trained if row not in plain][:_NAMED]:
+        apart = [row for row in trained if row not in plain]
+        for row in apart[:_NAMED]:
             yield f"in the experiment {row.experiment.name}, {self._outcome(row)}"
-        for row in [row for row in judged if row not in trained][:_NAMED]:
+        pretrained = [row for row in judged if row not in trained]
+        for row in pretrained[:_NAMED]:
             yield f"the pretrained {self._outcome(row)}"
+        if rest := len(apart[_NAMED:]) + len(pretrained[_NAMED:]):
+            yield f"the table has {counted(rest, 'more comparison')}."
         seeds = self.comparer.judge(self.run.exam).seeds
         if seeds.degrees_of_freedom:
             yield f"another seed alone moves a score by about {number(seeds.variance**0.5)} points."
-        elif judged:
-            yield (
-                "only one seed was run, so the verdicts leave out the noise of training: "
-                "add repeats: 3 to the config."
-            )
 
     def _no_exam(self) -> str:
         sheet, cloze = self.sheet, self.comparer.sheets[CLOZE]
@@ -133,47 +118,28 @@ class _Narrator:
             for verdict in (BETTER, WORSE, WITHIN_NOISE)
         )
         if better:
-            best = next((row for row in better if row.variant == self.comparer.best), better[0])
-            yield self._best(best, [row for row in better if row is not best])
+            yield self._best(rows[0], rows[1:])
         elif rows:
             yield "no change beats the baseline by more than noise."
         if worse:
             yield f"worse than the baseline: {self._listed(worse[::-1])}."
         if unclear:
-            yield f"within noise: {self._listed(unclear)}. {self._advice(unclear)}".strip()
+            yield f"within noise of the baseline: {self._listed(unclear)}."
 
-    def _best(self, best: Comparison, others: list[Comparison]) -> str:
-        text = (
-            f"the best change is {best.phrase}{self._explain(best.variant.first)}: "
-            f"{number(best.score)}{unit(self.sheet)}, "
-            f"or {number(best.difference.points)} points more"
-        )
-        along = counted(len(best.also_changed), "other setting")
-        text += f", with {along} changed too." if best.also_changed else "."
-        judge = self.comparer.judge(best.exam)
-        level = [
-            row
-            for row in others
-            if judge.difference([*best.variant.models], [*row.variant.models]).verdict != BETTER
-        ]
-        behind = [row for row in others if row not in level]
-        text += f" As good, within noise: {self._listed(level)}." if level else ""
+    def _best(self, top: Comparison, others: list[Comparison]) -> str:
+        tied = {variant.recipe for variant in self.comparer.ties(top.variant)}
+        level = [row for row in others if row.variant.recipe in tied]
+        behind = [row for row in others if row not in level and row.verdict == BETTER]
+        named = f"{top.phrase}{self._explain(top.variant.first)}"
+        gain = f"{number(top.score)}{unit(self.sheet)}, or {number(top.points)} points more"
+        if top.also_changed:
+            gain += f", with {counted(len(top.also_changed), 'other setting')} changed too"
+        if level:
+            text = f"no one change is best: {named} scores {gain}, but ties within noise with "
+            text += f"{self._listed(level)}."
+        else:
+            text = f"the best change is {named}: {gain}."
         return text + (f" Also better: {self._listed(behind)}." if behind else "")
-
-    def _advice(self, rows: list[Comparison]) -> str:
-        if not self.comparer.judge(self.run.exam).seeds.degrees_of_freedom:
-            return ""
-        settled = [row for row in rows if row.difference.repeats]
-        if not settled:
-            return f"More repeats would not settle {'these' if rows[1:] else 'it'}."
-        soonest = sorted(settled, key=lambda row: row.difference.repeats or 0)[:_NAMED]
-        rest = (
-            "; more would not settle the rest" if len(settled) == len(soonest) < len(rows) else ""
-        )
-        return (
-            f"About {soonest[-1].difference.repeats} repeats would give a verdict on "
-            f"{listed([row.phrase for row in soonest]) if rows[1:] else 'it'}{rest}."
-        )
 
     def _splits(self, rows: list[Comparison]) -> Iterator[str]:
         """Where the verdict on the whole exam hides another on a part of it."""
@@ -184,7 +150,8 @@ class _Narrator:
                 parts = [f"{d.verdict} on {name} ({signed(d.points)})" for name, d in clear.items()]
                 told.append(f"{row.phrase} is {listed(parts)}")
         if told:
-            yield f"by kind of question, {'; '.join(told[:_NAMED])}."
+            rest = [f"and {len(told) - _NAMED} more"] if told[_NAMED:] else []
+            yield f"by kind of question, {'; '.join(told[:_NAMED] + rest)}."
 
     def _outcome(self, row: Comparison) -> str:
         points = row.difference.points or 0.0
@@ -211,7 +178,7 @@ class _Narrator:
         ]
         return listed([*items, f"{rest} more"] if rest > 1 else items)
 
-    def _explain(self, model: Model, form: str = " ({})") -> str:
+    def _explain(self, model: ScoredModel, form: str = " ({})") -> str:
         """What a method is, the first time that it comes up."""
         if not model.sample or model.settings["method"] in self._explained:
             return ""

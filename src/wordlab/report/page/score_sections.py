@@ -54,7 +54,7 @@ def categories(comparer: Comparer, exhibits: Exhibits) -> list[Record]:
         if not sheet.categories:
             continue
         rows = [row.on(exam) for row in comparer.by_variant]
-        rows = [row for row in rows if row.sheet.paper == sheet.paper and row.score is not None]
+        rows = [row for row in rows if row.sheet.exam_id == sheet.exam_id and row.score is not None]
         labels = [comparer.run.label(row.variant) for row in rows]
         scores = np.array([[_score(row, name) for row in rows] for name in sheet.categories])
         shown = comparer.tells(exam) and len(sheet.categories) > 1

@@ -1,19 +1,18 @@
-"""The report's section on the vectors themselves: neighbours, how stable they are, and t-SNE."""
+"""The report's section on the vectors themselves: neighbours and t-SNE."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.comparison.stability import recurring_neighbours, stability_by_count
 from wordlab.report.analysis.comparisons import Comparer
-from wordlab.report.analysis.run import Record, Run, Variant
+from wordlab.report.analysis.run import Record, ScoredModel, Variant
 from wordlab.report.analysis.tsne import tsne
 from wordlab.report.figures import word_plots
 from wordlab.report.page.exhibits import Exhibits, Picture
+from wordlab.report.page.word_lookup import WordLookup
 from wordlab.score.questions import Exam
 from wordlab.vectors.loading import read_vectors
 from wordlab.vectors.words import WordVectors, fold
 
-MOST_RUNS = 5  # of one variant, since all their vectors are in memory at once
 _LEAST_WORDS = 4
 _PLOTTED_WORDS, _PLOTTED_NEIGHBOURS = 8, 4
 
@@ -24,46 +23,33 @@ def showcases(comparer: Comparer, words: list[str], google: Exam, exhibits: Exhi
     questions = [google.questions[place] for place in google.categories["family"]]
     pairs = list(dict.fromkeys((fold(question.a), fold(question.b)) for question in questions))
     pretrained = [Variant((model,)) for model in run.pretrained]
-    models, stabilities = [], {}
+    lookup, models = WordLookup(run.baseline.first.text, words), []
     for variant in dict.fromkeys([run.baseline, comparer.best, *pretrained]):
-        runs, label = read_runs(run, variant), run.label(variant)
-        rows = neighbours(runs, words)
+        model, label = variant.first, run.label(variant)
+        vectors = read_vectors(model.vectors)
+        rows = neighbours(model, vectors, words)
         models.append(
-            {"label": label, "best": variant == comparer.best != run.baseline, "runs": len(runs)}
-            | {"neighbours": exhibits.table(f"neighbours {label}", rows)}
-            | _word_map(runs[0], pairs, rows, label, run.caption(variant), exhibits)
+            {"label": label, "neighbours": exhibits.table(f"neighbours {label}", rows)}
+            | _word_map(vectors, pairs, rows, label, run.caption(variant), exhibits)
         )
-        if runs[1:]:
-            stabilities[label] = stability_by_count(runs, variant.first.text.counts)
-    bands = [
-        {"label": label} | band._asdict()
-        for label, stability in stabilities.items()
-        for band in stability.bands
-    ]
-    figure = word_plots.stability_plot(stabilities) if stabilities else None
-    return {
-        "models": models,
-        "stabilities": stabilities,
-        "stability_table": exhibits.table("stability", bands),
-        "stability_picture": figure and exhibits.figure("stability", figure),
-    }
+        if model.sample:
+            lookup.add_model(label, vectors, model.text.counts)
+    return {"models": models, "lookup": lookup}
 
 
-def read_runs(run: Run, variant: Variant) -> list[WordVectors]:
-    """A variant's vectors under each seed, with those that only measure the noise."""
-    models = dict.fromkeys([variant.first, *run.seed_runs[variant.recipe]])
-    return [read_vectors(model.vectors) for model in list(models)[:MOST_RUNS]]
+def neighbours(model: ScoredModel, vectors: WordVectors, words: list[str]) -> list[Record]:
+    """With how often the model saw each word, which pretrained vectors do not say."""
 
+    def count(word: str) -> int | None:
+        return int(model.text.counts[vectors.row(word)]) if model.sample else None
 
-def neighbours(runs: list[WordVectors], words: list[str]) -> list[Record]:
-    """Those of the first run, each with the number of runs that have it too."""
     rows: list[Record] = []
     for word in words:
-        found = recurring_neighbours(runs, word) if word in runs[0] else []
+        found = vectors.neighbours(word) if word in vectors else []
         rows += [
-            {"word": word, "rank": rank, "neighbour": near.word, "cosine": near.cosine}
-            | ({"found_in": near.runs, "runs": len(runs)} if runs[1:] else {})
-            for rank, near in enumerate(found, 1)
+            {"word": word, "rank": rank, "neighbour": near, "cosine": cosine}
+            | {"count": count(word), "neighbour_count": count(near)}
+            for rank, (near, cosine) in enumerate(found, 1)
         ] or [{"word": word, "rank": None, "neighbour": None, "cosine": None}]
     return rows
 

@@ -1,5 +1,7 @@
 """report.html: one file that opens offline, and its figures and tables as files beside it."""
 
+import base64
+import hashlib
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,12 +15,12 @@ from wordlab.report.analysis.run import Record, Run
 from wordlab.report.figures.drawing import report_style
 from wordlab.report.page import (
     corpus_sections,
-    cost_sections,
     error_sections,
     opening,
     score_sections,
-    text_sections,
+    size_section,
     vector_sections,
+    vocabulary_section,
 )
 from wordlab.report.page.closing import closing
 from wordlab.report.page.exhibits import Exhibits
@@ -32,7 +34,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 def write_report(run: Run, folder: Path) -> None:
     comparer, exhibits = Comparer(run), Exhibits()
     with report_style():
-        content = _content(comparer, folder, exhibits)
+        content = _content(comparer, exhibits)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -40,25 +42,28 @@ def write_report(run: Run, folder: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {
-        "wording": wording,
-        "why_not": opening.why_not,
-    }
-    page = environment.get_template("report.html").render(content, files=sorted(exhibits.files))
+    environment.globals |= {"wording": wording, "why_not": opening.why_not}
+    environment.filters["label"] = run.label
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    script = (_TEMPLATES / "page.js").read_text("utf-8")
+    # The page's policy lets only a script with this hash run.
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = environment.get_template("report.html").render(
+        content, files=sorted(exhibits.files), script=script, script_hash=script_hash
+    )
     exhibits.save(folder)
     write_json(folder / CLOSING_FILE, closing(comparer, content["sentences"]))
     with atomic(folder / "report.html") as partial:
         partial.write_text(page, "utf-8")
 
 
-def _content(comparer: Comparer, folder: Path, exhibits: Exhibits) -> Record:
+def _content(comparer: Comparer, exhibits: Exhibits) -> Record:
     run = comparer.run
     google, *others = analogy_exams(run.questions)
     analogies = next((exam for exam in others if exam.name == run.exam), google)
     words = run.options["neighbours"]
     words = list(dict.fromkeys(choose_words(run.baseline.first.text) if words is None else words))
     corpus_groups = corpus_sections.corpus_groups(comparer)
-    changes = corpus_sections.changed_words(corpus_groups, words, exhibits)
     return {
         "run": run,
         "comparer": comparer,
@@ -67,21 +72,19 @@ def _content(comparer: Comparer, folder: Path, exhibits: Exhibits) -> Record:
         "version": version("wordlab"),
         "text_used": opening.text_used(run),
         "token_losses": opening.losses(run),
-        "sentences": opening.findings(comparer) + opening.changed_words(changes["pairs"]),
+        "sentences": opening.findings(comparer),
         "findings": score_sections.findings(comparer, exhibits),
         "experiments": score_sections.experiments(comparer, exhibits),
         "lost": error_sections.lost_to_filters(comparer, analogies, exhibits),
         "categories": score_sections.categories(comparer, exhibits),
-        "costs": cost_sections.costs(comparer, exhibits),
-        "losses": cost_sections.losses(run, exhibits),
+        "size": size_section.by_size(comparer, exhibits),
         "mistakes": error_sections.mistakes(comparer, exhibits),
         "other_exams": score_sections.other_exams(comparer, exhibits),
         "corpora": corpus_sections.corpora(corpus_groups, exhibits),
-        "changes": changes,
+        "corpus_neighbours": corpus_sections.corpus_neighbours(corpus_groups, words, exhibits),
         "analogies": comparer.sheets[analogies.name] if comparer.tells(analogies.name) else None,
-        "vocabularies": text_sections.vocabularies(run, analogies, exhibits),
-        "cooccurrences": text_sections.cooccurrences(run, exhibits),
+        "vocabularies": vocabulary_section.vocabularies(run, analogies, exhibits),
         "words": words,
         "showcases": vector_sections.showcases(comparer, words, google, exhibits),
-        "method": method(run, google, folder, exhibits),
+        "method": method(run, google, exhibits),
     }
