@@ -15,6 +15,8 @@ from xopen import xopen
 from wordlab.corpus.find.listing import list_files
 from wordlab.corpus.formats.articles import article_blocks
 from wordlab.corpus.tokens.interning import LINE_END, Interner
+from wordlab.corpus.tokens.tokenising import gathered, split_blocks
+from wordlab.corpus.tokens.workers import Workers
 from wordlab.errors import plain_errors
 from wordlab.files.atomic import atomic
 
@@ -30,13 +32,16 @@ def build(corpus: str, output: Path, copies: int = 10, article_words: int | None
     Each version but the first gives a share of the rare words a spelling of its own.
     """
     parts = list_files(corpus)
-    interner = Interner()
-    texts = [[interner.intern(block) for block in article_blocks(part)] for part in parts]
+    interner, texts = Interner(Workers()), []
+    for part in parts:
+        splits = [split_blocks(some, False) for some in gathered(article_blocks(part), len)]
+        numbered = interner.intern([split.strings for split in splits])
+        texts.append([ids[split.ids] for ids, split in zip(numbered, splits, strict=True)])
     counts = np.zeros(len(interner), np.int64)
     for text in texts:
         for ids in text:
             np.add.at(counts, ids, 1)
-    words = interner.strings().decode().split("\n")[:-1]
+    words = list(interner.strings())
     spellings = list(_spellings(words, counts, copies))
     for number, text in enumerate(texts):
         blocks = [_shorten(ids, article_words) for ids in text] if article_words else text

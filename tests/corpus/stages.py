@@ -10,6 +10,7 @@ from wordlab.corpus.formats.articles import article_blocks, count_lines
 from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.vocabulary.building import build_sample
 from wordlab.vocabulary.encoded import ARTICLE_END, EncodedSample
+from wordlab.vocabulary.filters import is_segmented
 
 DEFAULTS = {
     "ratio": 1,
@@ -39,7 +40,7 @@ def write_parts(folder, *contents, suffix=".txt"):
     return parts
 
 
-def sample_of(parts, largest_ratio=None, **changes):
+def sample_of(parts, largest_ratio=None, threads=1, **changes):
     chosen = DEFAULTS | changes
     folder = Path(mkdtemp(dir=parts[0].parent))
     tokenised = [folder / str(number) for number in range(len(parts))]
@@ -52,9 +53,11 @@ def sample_of(parts, largest_ratio=None, **changes):
             largest_ratio or chosen["ratio"],
             chosen["sample_seed"],
             output,
+            is_segmented(chosen["tokens"]),
+            threads,
         )
         earlier += count_lines(article_blocks(part))
-    build_sample(tokenised, chosen, folder / "sample")
+    build_sample(tokenised, chosen, folder / "sample", threads)
     return EncodedSample(folder / "sample")
 
 

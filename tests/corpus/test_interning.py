@@ -3,34 +3,33 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpus.stages import seeded
-from wordlab.corpus.tokens import hash_table, interning
+from wordlab.corpus.tokens import interning
+from wordlab.corpus.tokens.strings import split_lines
+from wordlab.corpus.tokens.workers import Workers
 
-# Strings that differ only in their end, on both sides of the 16 bytes that a key holds.
 PIECES = st.sampled_from([*"ab \n\t\x0b\x0c\x08\x0e\x1c\0é", "abcdefg", "abcdefghijklmno"])
 TEXTS = st.lists(PIECES | st.characters(codec="utf-8"), max_size=40).map("".join)
 
 
 @seeded
-@given(texts=st.lists(TEXTS, max_size=5))
-def test_ids_stand_for_the_strings_of_a_plain_split(monkeypatch, texts):
-    monkeypatch.setattr(hash_table, "FIRST_CAPACITY", 2)
-    monkeypatch.setattr(interning, "_KEYS_AT_A_TIME", 3)
-    blocks = [f"{text}\n".encode() for text in texts]
-    lines = b"".join(blocks).split(b"\n")[:-1]
-    expected = [string for line in lines for string in [*line.split(), b""]]
+@given(rounds=st.lists(st.lists(TEXTS, max_size=3), max_size=3), threads=st.integers(1, 3))
+def test_ids_stand_for_the_strings_of_a_plain_split(monkeypatch, rounds, threads):
+    monkeypatch.setattr(interning, "FEW_STRINGS", 5)
+    lines = "".join(f"{text}\n" for texts in rounds for text in texts).encode().split(b"\n")[:-1]
+    expected = [string.decode() for line in lines for string in [*line.split(), b""]]
 
-    interner = interning.Interner()
-    ids = [number for block in blocks for number in interner.intern(block).tolist()]
+    ids, lengths = [], []
+    with Workers(threads) as workers:
+        interner = interning.Interner(workers)
+        for texts in rounds:
+            splits = [split_lines(f"{text}\n".encode()) for text in texts]
+            numbered = interner.intern([split.strings for split in splits])
+            for split, numbers in zip(splits, numbered, strict=True):
+                ids += np.take(numbers, split.ids).tolist()
+                lengths += split.lengths.tolist()
 
-    table = interner.strings().split(b"\n")[:-1]
+    table = list(interner.strings())
     assert [table[number] for number in ids] == expected
-    assert len(table) == len(interner) == len({b"", *expected})
-    assert table[interning.LINE_END] == b""
-
-
-def test_a_key_keeps_its_id_while_the_table_grows():
-    batches = np.random.default_rng(0).integers(1, 600, (20, 20_000, 2), np.uint64)
-    table = hash_table.HashTable()
-    ids = np.array([table.ids(keys) for keys in batches])
-    assert np.array_equal(table.keys[ids], batches)
-    assert len(table.keys) == len(np.unique(batches[..., 0] * 600 + batches[..., 1]))
+    assert lengths == [len(line.split()) + 1 for line in lines]
+    assert len(table) == len(interner) == len({"", *expected})
+    assert table[interning.LINE_END] == ""

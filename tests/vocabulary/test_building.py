@@ -15,9 +15,10 @@ from tests.corpus.stages import (
     seeded,
     write_parts,
 )
-from wordlab.corpus.tokens import tokenised
+from wordlab.corpus.formats import articles
+from wordlab.corpus.tokens import interning, strings, tokenising
 from wordlab.errors import WordlabError
-from wordlab.vocabulary import string_lines as tables
+from wordlab.vocabulary import strings as sampled
 from wordlab.vocabulary.removed import why_removed
 
 LINES = made_up_lines()
@@ -25,8 +26,12 @@ LINES = made_up_lines()
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(tokenised, "IDS_IN_A_BATCH", 50)
-    monkeypatch.setattr(tables, "SLICE_BYTES", 200)
+    monkeypatch.setattr(articles, "CHUNK_BYTES", 1500)
+    monkeypatch.setattr(tokenising, "BATCH_BYTES", 3000)
+    monkeypatch.setattr(strings, "STRINGS_IN_A_SLICE", 100)
+    monkeypatch.setattr(sampled, "STRINGS_MERGED_AT_ONCE", 1)
+    monkeypatch.setattr(interning, "FEW_STRINGS", 0)
+    monkeypatch.setattr(interning, "SHARDS", 2)
 
 
 @pytest.fixture

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from tests import oracle
 from tests.corpus.stages import decoded, sample_of, seeded, write_parts
+from wordlab.corpus.tokens.segmenting import UNSPACED_LETTER
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.filters import apply_token_rule
 
-PIECES = st.sampled_from([*"aZ_7 \t-'éİßΣ²\u0301\xa0語", "otter", "abcdefg", "Abcdefgh"])
+PIECES = st.sampled_from([*"aZ_7 \t-'éİßΣ²\u0301\xa0한", "otter", "abcdefg", "Abcdefgh"])
 LINES = st.lists(PIECES | st.characters(codec="utf-8", exclude_characters="\r\n\0\ufeff")).map(
     "".join
 )
@@ -49,8 +50,9 @@ def plain_words(line):
     return [normalize("NFC", word) for word in lower]
 
 
+SPECIAL = rf"\p{{Default_Ignorable_Code_Point}}|{UNSPACED_LETTER}|[\u05f3\u05f4\u0640]"
 VISIBLE = st.characters(categories=["L", "M", "N", "P", "S", "Zs"]).filter(
-    lambda character: not regex.match(r"\p{Default_Ignorable_Code_Point}", character)
+    lambda character: not regex.match(SPECIAL, character)
 )
 
 

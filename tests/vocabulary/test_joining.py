@@ -5,7 +5,8 @@ import pytest
 
 from tests import oracle
 from tests.corpus.stages import decoded, sample_of, write_parts
-from wordlab.corpus.tokens import tokenised
+from wordlab.corpus.formats import articles
+from wordlab.corpus.tokens import tokenising
 from wordlab.vocabulary.removed import why_removed
 
 GENERATOR = random.Random(0)
@@ -14,7 +15,8 @@ FILLERS = ["".join(GENERATOR.choices("bcdfghjklm", k=6)) for _ in range(400)]
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(tokenised, "IDS_IN_A_BATCH", 100)
+    monkeypatch.setattr(articles, "CHUNK_BYTES", 1500)
+    monkeypatch.setattr(tokenising, "BATCH_BYTES", 3000)
 
 
 def text_with(*pieces):
@@ -62,7 +64,7 @@ def test_words_with_anything_between_them_are_not_joined(tmp_path, apart):
 
 def test_lemmas_are_joined(tmp_path):
     parts = write_parts(tmp_path, text_with("field mice", "field mouse"))
-    sample = sample_of(parts, phrases=True, lemmatize=True)
+    sample = sample_of(parts, phrases=True, lemmatize="en")
     assert sample.statistics["commonest_phrases"] == [["field_mouse", 40]]
 
 

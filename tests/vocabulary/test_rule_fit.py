@@ -17,10 +17,10 @@ SEGMENTED = [
 ]
 
 
-@pytest.mark.parametrize("rule", ["words", "letters", "english"])
+@pytest.mark.parametrize("rule", ["letters", "english"])
 @pytest.mark.parametrize("text", SEGMENTED)
-def test_unsegmented_text_is_an_error_that_says_to_segment_it(tmp_path, text, rule):
-    with pytest.raises(WordlabError, match=f"part_0.txt: .*`tokens: {rule}`.*Segment it"):
+def test_a_rule_that_does_not_segment_names_the_one_that_does(tmp_path, text, rule):
+    with pytest.raises(WordlabError, match=f"part_0.txt: `tokens: {rule}`.*`tokens: words`"):
         sample_of(write_parts(tmp_path, text.replace(" ", "") + "\notter river"), tokens=rule)
 
 
@@ -29,11 +29,6 @@ def test_unsegmented_text_is_an_error_that_says_to_segment_it(tmp_path, text, ru
 def test_segmented_text_keeps_its_words(tmp_path, text, space):
     sample = sample_of(write_parts(tmp_path, text.replace(" ", space)), tokens="words")
     assert decoded(sample) == [[word for word in text.split() if word not in "，。"]]
-
-
-def test_english_may_quote_unsegmented_chinese(tmp_path):
-    text = "the otter lives in the river " * 20 + "水獺住在河裡"
-    assert "水獺住在河裡" in sample_of(write_parts(tmp_path, text), tokens="words").words
 
 
 @pytest.mark.parametrize(

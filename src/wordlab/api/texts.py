@@ -33,6 +33,7 @@ class Articles:
     blocks: Iterator[bytes]
     are_tokens: bool
     in_memory: bool  # and not a stream, which may be of any length
+    name: str = NAME  # in messages
 
 
 def interpret(texts: Any) -> Articles | list[AnyPath]:

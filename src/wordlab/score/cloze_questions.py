@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from wordlab.files.atomic import atomic
 from wordlab.score.copied_passages import NumberedText, copied_places
-from wordlab.vocabulary.filters import apply_token_rule
+from wordlab.vocabulary.folding import fold
+from wordlab.vocabulary.splitting import split_texts
 
 type Integers = NDArray[np.int32]
 
@@ -144,8 +145,8 @@ def _articles(lines: Sequence[bytes], rule: str) -> list[list[str]]:
     texts = [line.decode(errors="replace") for line in lines]
     usual = float(np.median([*map(len, texts)] or 0))
     longest = min(int(usual * max(2, len(texts) / 20)) + 2_000, _MOST_CHARACTERS)
-    cut = (text if len(text) <= longest else text[:longest].rpartition(" ")[0] for text in texts)
-    return [apply_token_rule(rule, text).split() for text in cut]
+    cut = (text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] for text in texts)
+    return split_texts(cut, {"tokens": rule}).lists()
 
 
 class _Text:
@@ -159,7 +160,7 @@ class _Text:
         spread = Counter(chain.from_iterable(map(set, articles)))
         shared = [word for word, _ in counts.most_common() if spread[word] > 1]
         commonest = min(COMMONEST, len(shared) // 5)
-        asked = [word for word in shared[commonest:] if word.lower() not in stopwords]
+        asked = [word for word in shared[commonest:] if fold(word) not in stopwords]
         self.asked, self.words = len(asked), [*dict.fromkeys([*asked, *counts])]
         self.counts = np.array([counts[word] for word in self.words], np.int64)
 

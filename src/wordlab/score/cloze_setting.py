@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
-
-import numpy as np
 
 from wordlab.corpus.tokens.held_out import read_held_out
 from wordlab.corpus.tokens.stages import HELD_OUT_FILE
-from wordlab.corpus.tokens.tokenised import TokenisedPart
 from wordlab.score.cloze_questions import set_exam
 from wordlab.score.copied_passages import NumberedText
-from wordlab.vocabulary.encoding import encode, without_unknown
-from wordlab.vocabulary.lexicon import Lexicon
+from wordlab.vocabulary.building import ruled_text
 from wordlab.vocabulary.stop_words import read_stopwords
-from wordlab.vocabulary.strings import SampledStrings
 
 
 def write_exam(
@@ -30,11 +24,6 @@ def write_exam(
     # gensim's list is always left out, so that adding an experiment with it moves no score.
     lists = (read_stopwords(one, rule) for one in ["remove", *stopword_files])
     ratio = min([ratio, *(draw for draw, _ in held_out)])
-    with TemporaryFile() as scratch:
-        sample = SampledStrings([*map(TokenisedPart, tokenised)], ratio, scratch)
-        lexicon = Lexicon(sample.table, rule, frozenset(), None)
-        batches = without_unknown(
-            encode(sample, lexicon.split, np.arange(len(lexicon), dtype="i4"))
-        )
-        trained = NumberedText(lexicon.table.decode().split("\n"), batches)
+    with ruled_text(tokenised, ratio, rule) as text:
+        trained = NumberedText(*text)
         set_exam(held_out, rule, sample_seed, frozenset().union(*lists), trained).write(output)

@@ -1,8 +1,5 @@
-"""Comparing words without case. It imports nothing heavy, since planning a run needs it."""
+"""Moved to `wordlab.vocabulary.folding`."""
 
-import unicodedata
+from wordlab.vocabulary.folding import fold
 
-
-def fold(text: str) -> str:
-    """The form in which words are compared: without case, and with accents composed."""
-    return unicodedata.normalize("NFC", text.casefold())
+__all__ = ["fold"]

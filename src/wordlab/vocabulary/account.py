@@ -18,7 +18,18 @@ def account(statistics: Mapping[str, Any], rule: str) -> list[str]:
     )
     if statistics.get("phrases"):
         read += f", with {counted(statistics['phrases'], 'phrase')}"
-    return list(filter(None, [read, loss_note(statistics, rule)]))
+    return list(filter(None, [read, loss_note(statistics, rule), cap_note(statistics)]))
+
+
+def cap_note(statistics: Mapping[str, Any]) -> str | None:
+    """What `max_final_vocab` took, if anything."""
+    if not (tokens := statistics["removed_by_max_final_vocab"]):
+        return None
+    return (
+        f"`max_final_vocab` leaves out the words seen under {statistics['effective_min_count']:,} "
+        f"times, and with them {tokens / statistics['tokens']:.1%} more of the tokens than "
+        "`min_count` does; raise it, or set it to null, to keep them"
+    )
 
 
 def loss_note(statistics: Mapping[str, Any], rule: str) -> str | None:

@@ -1,23 +1,24 @@
 """From tokenised parts to a sample: the vocabulary, its statistics, and the encoded text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.tokens.tokenised import TokenisedPart
+from wordlab.corpus.tokens.escapes import escaped
+from wordlab.corpus.tokens.strings import Ids, Mask, Strings
+from wordlab.corpus.tokens.workers import Workers
 from wordlab.errors import WordlabError
 from wordlab.files.store import Place, Store, store_at
-from wordlab.vocabulary.encoded import COUNTS_FILE, STATISTICS_FILE, TOKENS_FILE, WORDS_FILE
-from wordlab.vocabulary.encoding import UNKNOWN, Ids, encode, without_unknown
-from wordlab.vocabulary.filters import lemmatizer
+from wordlab.vocabulary.encoding import UNKNOWN, Encoder, without_unknown
 from wordlab.vocabulary.joining import JoinedText
 from wordlab.vocabulary.lexicon import Lexicon
 from wordlab.vocabulary.removed import write_removed
-from wordlab.vocabulary.rule_fit import losses, refuse_other_script, refuse_unsegmented
-from wordlab.vocabulary.stop_words import read_stopwords
-from wordlab.vocabulary.string_lines import commonest, select
+from wordlab.vocabulary.rule_fit import losses, refuse_english_lists
+from wordlab.vocabulary.stages import COUNTS_FILE, STATISTICS_FILE, TOKENS_FILE, WORDS_FILE
 from wordlab.vocabulary.strings import SampledStrings
 
 PHRASES_LISTED = 20
@@ -28,22 +29,36 @@ _MOST_ARTICLES_A_TOKEN = 0.9  # in a list of words, a few are such as "well-know
 _TOKENS_IN_A_WRITE = 1 << 14
 
 
-def build_sample(tokenised: Sequence[Place], settings: Mapping[str, Any], output: Place) -> None:
-    parts, store = [TokenisedPart(place) for place in tokenised], store_at(output)
-    first_file, *other_files = parts[0].description()["files"]
-    corpus = first_file + (" and the parts after it" if other_files or parts[1:] else "")
-    rule = settings["tokens"]
-    stopwords = read_stopwords(settings["stopwords"], rule)
-    lemma = lemmatizer(settings["lemmatize"], rule) if settings.get("lemmatize") else None
-    with store.scratch() as scratch:
-        sample = SampledStrings(parts, settings["ratio"], scratch)
+def build_sample(
+    tokenised: Sequence[Place],
+    settings: Mapping[str, Any],
+    output: Place,
+    threads: int = 1,
+    known: Collection[str] = (),
+) -> None:
+    """The `known` words that the text has are kept, however rare they are."""
+    store = store_at(output)
+    with store.scratch() as scratch, Workers(threads) as workers:
+        sample = SampledStrings(tokenised, settings["ratio"], scratch, workers)
+        first, *others = (file for part in sample.parts for file in part.description["files"])
+        corpus = first + " and the parts after it" * bool(others)
         _refuse_empty(sample, settings["ratio"], corpus)
-        refuse_unsegmented(sample, rule, corpus)
-        lexicon = Lexicon(sample.table, rule, stopwords, lemma, settings.get("phrases", False))
-        refuse_other_script(sample, lexicon, rule, corpus)
+        lexicon = Lexicon(sample.table, settings, workers)
         if settings.get("max_tokens"):
             sample.limit(settings["max_tokens"], lexicon.split.sums(~lexicon.stopped))
-        _write_sample(sample, lexicon, settings, corpus, store)
+        _write_sample(sample, lexicon, settings, Strings.of(map(escaped, known)), corpus, store)
+
+
+@contextmanager
+def ruled_text(
+    tokenised: Sequence[Place], ratio: float, rule: str, threads: int = 1
+) -> Iterator[tuple[list[str], Iterator[Ids]]]:
+    """A sample under the token rule alone: its words, and batches of whole articles as ids."""
+    with TemporaryFile() as scratch, Workers(threads) as workers:
+        sample = SampledStrings(tokenised, ratio, scratch, workers)
+        lexicon = Lexicon(sample.table, {"tokens": rule}, workers)
+        encoder = Encoder(lexicon.split, lexicon.lemmas)
+        yield list(lexicon.table), filter(len, encoder.encode(sample, _known_tokens))
 
 
 def effective_min_count(counts: NDArray[np.int64], min_count: int, max_words: int | None) -> int:
@@ -54,11 +69,18 @@ def effective_min_count(counts: NDArray[np.int64], min_count: int, max_words: in
 
 
 def _write_sample(
-    sample: SampledStrings, lexicon: Lexicon, settings: Mapping[str, Any], corpus: str, store: Store
+    sample: SampledStrings,
+    lexicon: Lexicon,
+    settings: Mapping[str, Any],
+    kept_anyway: Strings,
+    corpus: str,
+    store: Store,
 ) -> None:
+    lost = losses(sample, settings["tokens"], corpus)
     joined = JoinedText(sample, lexicon, store.scratch) if settings.get("phrases") else None
     # Each word's count after the token rule, after lemmas and stop words, and after joining.
     ruled = lexicon.split.word_counts(sample.counts, len(lexicon))
+    refuse_english_lists(lexicon.table, ruled, settings, corpus)
     filtered = np.zeros_like(ruled)
     np.add.at(filtered, lexicon.lemmas, ruled * ~lexicon.stopped)
     counts, joins = (joined.counts, joined.joins) if joined else (filtered, np.zeros_like(ruled))
@@ -66,7 +88,9 @@ def _write_sample(
     min_count = max(settings["min_count"], 1)
     threshold = effective_min_count(counts, min_count, settings["max_final_vocab"])
     known = counts >= threshold
-    rare = (counts > 0) & (counts < min_count)
+    if len(kept_anyway):
+        known |= (counts > 0) & lexicon.table.among(kept_anyway)
+    rare = (counts > 0) & (counts < min_count) & ~known
     capped = (counts >= min_count) & ~known
     wordless = int(sample.counts[lexicon.split.lengths == 0].sum()) - sample.articles
     statistics = {
@@ -81,9 +105,9 @@ def _write_sample(
         "removed_by_max_final_vocab": int(counts[capped].sum()),
         "vocabulary": int(np.count_nonzero(known)),
         "effective_min_count": threshold,
-        **losses(sample, lexicon, settings["tokens"]),
+        **lost,
         "phrases": int(np.count_nonzero(joins[known])),
-        "commonest_phrases": commonest(lexicon.table, joins * known, PHRASES_LISTED),
+        "commonest_phrases": lexicon.table.commonest(joins * known, PHRASES_LISTED),
     }
     _refuse_lone_words(statistics, corpus)
     _refuse_tiny_vocabulary(statistics, settings, corpus)
@@ -91,10 +115,10 @@ def _write_sample(
     store.remove(STATISTICS_FILE)  # it must never vouch for a mix of two runs
     ids = _write_vocabulary(store, lexicon.table, counts, known)
     if joined:
-        _write_tokens(store, joined.encode(ids))
+        _write_tokens(store, joined.encode(ids, _known_tokens))
     else:
         ids = np.where(lexicon.stopped, UNKNOWN, ids[lexicon.lemmas])
-        _write_tokens(store, encode(sample, lexicon.split, ids))
+        _write_tokens(store, Encoder(lexicon.split, ids).encode(sample, _known_tokens))
     reasons = {
         "stopword": (ruled > 0) & lexicon.stopped,
         "lemmatized": (ruled > 0) & (lexicon.lemmas != np.arange(len(lexicon))),
@@ -106,25 +130,24 @@ def _write_sample(
     store.write_json(STATISTICS_FILE, statistics)
 
 
-def _write_vocabulary(
-    store: Store, table: bytes, counts: NDArray[np.int64], known: NDArray[np.bool_]
-) -> Ids:
+def _write_vocabulary(store: Store, table: Strings, counts: NDArray[np.int64], known: Mask) -> Ids:
     """Return each word's place in the vocabulary, or UNKNOWN."""
-    # Ties go in the order of their bytes, which no split into parts can change.
-    words = select(table, known).split(b"\n")[:-1]
-    by_spelling = np.array(sorted(range(len(words)), key=words.__getitem__))
-    order = by_spelling[np.argsort(-counts[known][by_spelling], kind="stable")]
-    store.write(WORDS_FILE, b"".join(words[place] + b"\n" for place in order.tolist()))
+    order = table.ranked(counts, known)
+    store.write(WORDS_FILE, table[order].lines())
     with store.writing(COUNTS_FILE) as file:
-        np.save(file, counts[known][order])
+        np.save(file, counts[order])
     ids = np.full(len(counts), UNKNOWN, np.int32)
-    ids[np.flatnonzero(known)[order]] = np.arange(len(order))
+    ids[order] = np.arange(len(order))
     return ids
+
+
+def _known_tokens(articles: Ids) -> Ids:
+    return next(without_unknown([articles]), articles[:0])
 
 
 def _write_tokens(store: Store, text: Iterable[Ids]) -> None:
     with store.writing(TOKENS_FILE) as file:
-        for tokens in without_unknown(text):
+        for tokens in text:
             for start in range(0, len(tokens), _TOKENS_IN_A_WRITE):
                 file.write(tokens[start : start + _TOKENS_IN_A_WRITE].data)
 

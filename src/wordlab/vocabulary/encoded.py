@@ -11,13 +11,9 @@ from numpy.typing import NDArray
 
 from wordlab.corpus.tokens.escapes import unescaped_lines
 from wordlab.files.store import Contents, Folder, Place, Store, dropping_pages, store_at
+from wordlab.vocabulary.stages import COUNTS_FILE, STATISTICS_FILE, TOKENS_FILE, WORDS_FILE
 
 ARTICLE_END = -1
-
-TOKENS_FILE = "tokens.i32"
-WORDS_FILE = "words.txt"
-COUNTS_FILE = "counts.npy"
-STATISTICS_FILE = "statistics.json"
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,48 @@
 """Rewriting a sample's strings as the ids of their words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordlab.corpus.tokens.interning import LINE_END
+from wordlab.corpus.tokens.strings import Ids
 from wordlab.vocabulary.encoded import ARTICLE_END
 from wordlab.vocabulary.lexicon import StringWords
 from wordlab.vocabulary.strings import SampledStrings
-
-type Ids = NDArray[np.int32]
 
 UNKNOWN = -2
 _SEVERAL = -3  # the code _SEVERAL - i stands for all the words of string i
 
 
-def encode(sample: SampledStrings, split: StringWords, ids: Ids) -> Iterator[Ids]:
-    """Yield the sample in order: ids[word] for each word, and UNKNOWN for a string with none."""
-    ids_in_strings = ids[split.words]
-    # Most strings are one word or none, and then one look-up does.
-    codes = np.full(len(split.lengths), UNKNOWN, np.int32)
-    single, several = np.flatnonzero(split.lengths == 1), np.flatnonzero(split.lengths > 1)
-    codes[single] = ids_in_strings[split.starts[single]]
-    codes[several] = _SEVERAL - several
-    codes[LINE_END] = ARTICLE_END
-    for _, tokens in sample.stream(codes):
-        yield _expand(tokens, split, ids_in_strings) if len(several) else tokens
+class Encoder:
+    """Gives ids[word] for each word of a string, and UNKNOWN for a string with none."""
+
+    def __init__(self, split: StringWords, ids: Ids) -> None:
+        self._split, self._ids_in_strings = split, ids[split.words]
+        # Most strings are one word or none, and then one look-up does.
+        self.codes = np.full(len(split.lengths), UNKNOWN, np.int32)
+        single, several = np.flatnonzero(split.lengths == 1), np.flatnonzero(split.lengths > 1)
+        self.codes[single] = self._ids_in_strings[split.starts[single]]
+        self.codes[several] = _SEVERAL - several
+        self.codes[LINE_END] = ARTICLE_END
+
+    def encode[Result](
+        self, sample: SampledStrings, then: Callable[[Ids], Result]
+    ) -> Iterator[Result]:
+        """Yield what `then` makes of each batch of whole articles. It runs on several threads."""
+        return sample.each(self.codes, lambda _, codes: then(self.expand(codes)))
+
+    def expand(self, codes: Ids) -> Ids:
+        """From the code of each string of a text to the ids of its words."""
+        places = np.flatnonzero(codes <= _SEVERAL)
+        if not len(places):
+            return codes
+        strings, ids = _SEVERAL - codes[places], self._ids_in_strings
+        # A string's last word takes its place, and the others go in before it.
+        starts, others = self._split.starts[strings], self._split.lengths[strings] - 1
+        codes[places] = ids[starts + others]
+        within = np.arange(others.sum()) - (others.cumsum() - others).repeat(others)
+        return np.insert(codes, places.repeat(others), ids[starts.repeat(others) + within])
 
 
 def without_unknown(batches: Iterable[Ids]) -> Iterator[Ids]:
@@ -41,11 +57,6 @@ def without_unknown(batches: Iterable[Ids]) -> Iterator[Ids]:
             yield np.delete(tokens, empty) if len(empty) else tokens
 
 
-def _expand(codes: Ids, split: StringWords, ids_in_strings: Ids) -> Ids:
-    places = np.flatnonzero(codes <= _SEVERAL)
-    strings = _SEVERAL - codes[places]
-    # A string's last word takes its place, and the others go in before it.
-    starts, others = split.starts[strings], split.lengths[strings] - 1
-    codes[places] = ids_in_strings[starts + others]
-    within = np.arange(others.sum()) - (others.cumsum() - others).repeat(others)
-    return np.insert(codes, places.repeat(others), ids_in_strings[starts.repeat(others) + within])
+def renumbering(ids: Ids) -> Callable[[Ids], Ids]:
+    """From a text's words to ids[word]. The two negative codes index the end, and so stay."""
+    return np.append(ids, np.array([UNKNOWN, ARTICLE_END], np.int32)).take

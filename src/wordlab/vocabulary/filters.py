@@ -6,48 +6,53 @@ from collections.abc import Callable
 from functools import cache
 
 from wordlab.errors import WordlabError
+from wordlab.vocabulary.folding import fold, lower_case, respell
 
 # The rule for tokens that a program hands over. No setting chooses it.
 AS_GIVEN = "given"
 GAP = "\0"
+PLAIN_WORD = "^[a-z]{2,15}$"  # every rule leaves it as it is
 
 _LETTER = r"[^\W\d]"  # WikiCorpus counts the underscore as one
 _WORD = {
     "letters": rf"(?<!{_LETTER})(?!_){_LETTER}{{2,15}}(?!{_LETTER})",
-    "english": rf"(?<!{_LETTER})[a-z]{{2,15}}(?!{_LETTER})",
+    "english": rf"(?<!{_LETTER})[a-zA-Z]{{2,15}}(?!{_LETTER})",
 }
 LOSSY_RULES = tuple(_WORD)
 # A BOM in mid-text is left by joining files, and a NUL would end the word for readers in C.
 _OTHER_SPACE = re.compile(r"[^\S\n]|[\ufeff\0]")
-_ASCII_WORDS = bytes(
-    ord(chr(code).lower()) if re.match(rb"[\w\n]", bytes([code])) else ord(" ")
-    for code in range(256)
-)
+_ASCII_WORDS = bytes(code if re.match(rb"[\w\n]", bytes([code])) else 32 for code in range(256))
+_CAPITALISE_NOUNS = ("de", "lb")
 
 
-def apply_token_rule(rule: str, lines: str) -> str:
-    """Replace each line with its words, separated by spaces."""
+def is_segmented(rule: str) -> bool:
+    """Whether Chinese and the like are cut into words before this rule sees their strings."""
+    return rule == "words"
+
+
+def apply_token_rule(rule: str, lines: str, keep_case: bool = False, gaps: bool = False) -> str:
+    """Replace each line with its words, separated by spaces.
+
+    With `gaps`, a lossy rule leaves GAP for each letter or digit that it drops.
+    """
     if rule == AS_GIVEN:
         return lines
     if rule == "whitespace":
         return _OTHER_SPACE.sub(" ", lines)
     if rule == "words":
-        if lines.isascii():
-            return lines.encode().translate(_ASCII_WORDS).decode()
-        return _words_of_any_script()(lines)
-    return " ".join(re.findall(rf"{_WORD[rule]}|\n", _composed_in_lower_case(lines)))
-
-
-def apply_with_gaps(rule: str, lines: str) -> str:
-    """As `apply_token_rule` for a lossy rule, with GAP for each letter or digit that it drops."""
-    found = re.findall(rf"({_WORD[rule]}|\n)|\w", _composed_in_lower_case(lines))
-    return " ".join(word or GAP for word in found)
-
-
-def _composed_in_lower_case(lines: str) -> str:
+        words = _words(lines)
+        return words if keep_case else lower_case(words)
     # MediaWiki composes accents before WikiCorpus sees them. Left apart, they would split words.
-    lower = unicodedata.normalize("NFC", lines).lower()
-    return lower.replace("i\u0307", "i")  # Python gives the Turkish İ a second dot
+    lines = unicodedata.normalize("NFC", lines) if keep_case else lower_case(lines)
+    if gaps:
+        return " ".join(word or GAP for word in re.findall(rf"({_WORD[rule]}|\n)|\w", lines))
+    return " ".join(re.findall(rf"{_WORD[rule]}|\n", lines))
+
+
+def _words(lines: str) -> str:
+    if lines.isascii():
+        return lines.encode().translate(_ASCII_WORDS).decode()
+    return _words_of_any_script()(lines)
 
 
 @cache
@@ -59,22 +64,26 @@ def _words_of_any_script() -> Callable[[str], str]:
     # Others only guide the display, as soft hyphens do. A zero-width space or a BOM parts words.
     unseen = regex.compile(rf"(?V1)[\p{{Default_Ignorable_Code_Point}}--{joiner}--[\u200b\ufeff]]")
     inner = r"[\p{L}\p{M}\p{N}_]"
-    # Older Malayalam ends words with a virama and a joiner.
-    ending = r"(?:(?<=\p{ccc=Virama})\u200d)?"
-    word = regex.compile(rf"[\p{{L}}\p{{N}}_]{inner}*+(?:{joiner}++{inner}++)*+{ending}|\n")
+    # Cyrillic's apostrophe, Hebrew's geresh and gershayim, and the dot between Tibetan syllables.
+    mark = r"'(?<=\p{Cyrillic}.)(?=\p{Cyrillic})|[\u05f3\u05f4\u0f0b\u0f0c]"
+    # Older Malayalam ends words with a virama and a joiner, and Hebrew some with a geresh.
+    ending = r"(?:\u200d(?<=\p{ccc=Virama}.)|\u05f3)?"
+    word = regex.compile(
+        rf"[\p{{L}}\p{{N}}_]{inner}*+(?:(?:{joiner}++|{mark}){inner}++)*+{ending}|\n"
+    )
+    return lambda lines: " ".join(word.findall(respell(unseen.sub("", lines)), concurrent=False))
 
-    def words(lines: str) -> str:
-        found = " ".join(word.findall(unseen.sub("", lines), concurrent=False))
-        return unicodedata.normalize("NFC", _composed_in_lower_case(found))
 
-    return words
+def lemmas_need_case(setting: bool | str, rule: str) -> bool:
+    """Only its capital tells the noun Liebe from the verb. In other languages, capitals mislead."""
+    return setting in _CAPITALISE_NOUNS and rule in ("words", *LOSSY_RULES)
 
 
 def lemmatizer(setting: bool | str, rule: str) -> Callable[[str], str]:
     """A function from a word to its lemma. `true` means English; a string is a language's code."""
     from simplemma import Lemmatizer
 
-    language = "en" if setting is True else str(setting)
+    language, cased = "en" if setting is True else str(setting), lemmas_need_case(setting, rule)
     look_up = Lemmatizer(cache_max_size=0).lemmatize
     try:
         look_up("test", language)
@@ -82,11 +91,11 @@ def lemmatizer(setting: bool | str, rule: str) -> Callable[[str], str]:
         raise WordlabError(f"lemmatize: simplemma has no language {language!r}") from error
 
     def lemma(word: str) -> str:
-        found = look_up(word, language)
-        if found == word:
-            return word
+        found = look_up(word.capitalize() if cased and word.isupper() else word, language)
         # The lemma must be one word under the token rule: "me" gives "I", which is too short.
-        words = apply_token_rule(rule, found).split()
-        return words[0] if len(words) == 1 and words[0].lower() == found.lower() else word
+        words = apply_token_rule(rule, found).split() if found != word else []
+        if len(words) == 1 and fold(words[0]) == fold(found):
+            return words[0]
+        return lower_case(word) if cased else word
 
     return lemma

@@ -1,27 +1,39 @@
 """The words that each distinct string gives, and what the filters do to each word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.corpus.tokens.interning import LINE_END, Interner
-from wordlab.vocabulary.filters import GAP, LOSSY_RULES, apply_token_rule, apply_with_gaps
-from wordlab.vocabulary.string_lines import each_string, slices
+from wordlab.corpus.tokens.strings import Ids, Split, Strings, split_lines
+from wordlab.corpus.tokens.workers import Workers
+from wordlab.vocabulary.filters import (
+    GAP,
+    LOSSY_RULES,
+    PLAIN_WORD,
+    apply_token_rule,
+    lemmas_need_case,
+    lemmatizer,
+)
+from wordlab.vocabulary.folding import fold
+from wordlab.vocabulary.stop_words import read_stopwords
 
 
 class StringWords:
     """String i gives words[starts[i] : starts[i + 1]]: "Well-known," two, and "--" none."""
 
-    def __init__(self, strings: bytes, rule: Callable[[str], str], interner: Interner) -> None:
-        words, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-        for lines in slices(strings):
-            ids = interner.intern(rule(lines.decode()).encode())
-            words.append(ids[ids != LINE_END])
-            lengths.append(np.diff(np.flatnonzero(ids == LINE_END), prepend=-1) - 1)
-        self.words = np.concatenate(words)
-        self.lengths = np.concatenate(lengths)
+    def __init__(self, strings: Strings, rule: Callable[[str], str], interner: Interner) -> None:
+        def split(some: Strings) -> Split:
+            return split_lines(_rewritten(some, rule).lines())
+
+        splits = list(interner.workers.each(split, strings.slices()))
+        numbered = zip(splits, interner.intern([one.strings for one in splits]), strict=True)
+        words = np.concatenate([ids.take(one.ids) for one, ids in numbered])
+        self.words = words[words != LINE_END]
+        self.lengths = np.concatenate([one.lengths for one in splits]) - 1
         self.starts = np.concatenate(([0], self.lengths.cumsum()))
 
     def word_counts(self, string_counts: NDArray[np.int64], words: int) -> NDArray[np.int64]:
@@ -35,45 +47,41 @@ class StringWords:
 
 
 class Lexicon:
-    """Line i of `table` holds the word with id i. `lemmas` and `stopped` go by the same ids."""
+    """`table` holds the words. `lemmas` and `stopped` go by their places in it."""
 
-    def __init__(
-        self,
-        strings: bytes,
-        rule: str,
-        stopwords: frozenset[str],
-        lemma: Callable[[str], str] | None,
-        for_phrases: bool = False,
-    ) -> None:
-        interner = Interner()
-        self.split = StringWords(strings, partial(apply_token_rule, rule), interner)
+    def __init__(self, strings: Strings, settings: Mapping[str, Any], workers: Workers) -> None:
+        """Of the settings, only `tokens` must be there."""
+        rule, interner = settings["tokens"], Interner(workers)
+        stopwords = read_stopwords(settings.get("stopwords", "keep"), rule)
+        language = settings.get("lemmatize", False)
+        words_of = partial(apply_token_rule, rule, keep_case=lemmas_need_case(language, rule))
+        self.split = StringWords(strings, words_of, interner)
         self.lemmas = np.arange(len(interner), dtype=np.int32)
-        if lemma:
-            lemma_ids = [
-                interner.intern("".join(f"{lemma(w)}\n" for w in each_string(lines)).encode())[::2]
-                for lines in slices(interner.strings()[1:])
-            ]
-            self.lemmas[1:] = np.concatenate(lemma_ids) if lemma_ids else []
+        if language:
+            lemma = lemmatizer(language, rule)
+            lemmas = [Strings.of(map(lemma, some)) for some in interner.strings()[1:].slices()]
+            self.lemmas[1:] = np.concatenate(interner.intern(lemmas))
         # The same words, with a stopped one wherever the rule dropped a part of a string.
         self.split_with_gaps, gaps = self.split, np.empty(0, np.int32)
-        if for_phrases and rule in LOSSY_RULES:
-            self.split_with_gaps = StringWords(strings, partial(apply_with_gaps, rule), interner)
-            gaps = interner.intern(GAP.encode())
+        if settings.get("phrases") and rule in LOSSY_RULES:
+            self.split_with_gaps = StringWords(strings, partial(words_of, gaps=True), interner)
+            [gaps] = interner.intern([Strings.of([GAP])])
         self.stopped = np.zeros(0, bool)
         self._take_new_words(interner)
         if stopwords:
-            self.stopped[:] = [word.lower() in stopwords for word in each_string(self.table)]
+            folded = workers.each(lambda some: _rewritten(some, fold), self.table.slices())
+            self.stopped[:] = Strings.joined(folded).among(Strings.of(stopwords))
             self.stopped |= self.stopped[self.lemmas]
         self.stopped[gaps] = True
-        self._interner = interner if for_phrases else None  # it is large
+        self._interner = interner if settings.get("phrases") else None  # it is large
 
     def __len__(self) -> int:
         return len(self.lemmas)
 
-    def add_phrases(self, lines: bytes) -> NDArray[np.int32]:
-        """The id of the word on each line. One that the text already has keeps its id."""
+    def add_phrases(self, phrases: Strings) -> Ids:
+        """The id of each. One that the text already has keeps its id."""
         assert self._interner
-        ids = self._interner.intern(lines)[::2]
+        [ids] = self._interner.intern([phrases])
         self._take_new_words(self._interner)
         self._interner = None
         return ids
@@ -83,3 +91,11 @@ class Lexicon:
         new_ids = np.arange(len(self.lemmas), len(interner), dtype=np.int32)
         self.lemmas = np.append(self.lemmas, new_ids)
         self.stopped = np.append(self.stopped, np.zeros(len(interner) - len(self.stopped), bool))
+
+
+def _rewritten(strings: Strings, rule: Callable[[str], str]) -> Strings:
+    """Python holds the GIL, so it sees no plain word. It is quickest on ASCII that comes apart."""
+    are_ascii = strings.are_ascii()
+    return strings.rewritten(rule, are_ascii & ~strings.match(PLAIN_WORD)).rewritten(
+        rule, ~are_ascii
+    )

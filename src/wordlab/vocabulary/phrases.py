@@ -1,26 +1,24 @@
 """Collocations, as gensim's Phrases finds and joins them at its defaults.
 
-The text is a stream of word ids, in batches that may be cut anywhere. Nothing joins across a
-negative id.
+The text is word ids, in batches of whole articles. Nothing joins across a negative id.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlab.corpus.tokens.strings import Ids
 from wordlab.vocabulary.phrases_tally import Tally
 
 DELIMITER = "_"
 MIN_COUNT = 5
 THRESHOLD = 10.0
 
-type Ids = NDArray[np.int32]
-type Keys = NDArray[np.int64]  # a pair of ids, the first in the upper half
+Keys = NDArray[np.int64]  # a pair of ids, the first in the upper half
 
-_BREAK = -1
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SLOTS_PER_PHRASE = 32
 
@@ -35,24 +33,17 @@ class Phrases:
         self._sieve = np.zeros(1 << self._sieve_bits, bool)  # rules out most pairs without a search
         self._sieve[self._slots(keys)] = True
 
-    def join(self, batches: Iterable[Ids]) -> Iterator[Ids]:
-        """The same stream, with one id for each phrase. Of two that overlap, the first wins."""
-        waiting = np.empty(0, np.int32)  # a last word, which may join the next batch's first
-        for batch in batches:
-            ids = np.concatenate([waiting, batch])
-            keys = _pair_keys(ids)
-            places = np.flatnonzero(self._sieve.take(self._slots(keys)))
-            numbers = self._keys.searchsorted(keys[places])
-            found = self._keys.take(numbers, mode="clip") == keys[places]
-            places, numbers = places[found], numbers[found]
-            taken = _every_other_of_each_run(places)
-            ids[places[taken]] = self._word_count + numbers[taken]
-            ids = np.delete(ids, places[taken] + 1)
-            ready = len(ids) - int(len(ids) > 0 and 0 <= ids[-1] < self._word_count)
-            waiting = ids[ready:]
-            yield ids[:ready]
-        if len(waiting):
-            yield waiting
+    def join(self, ids: Ids) -> Ids:
+        """The same text, with one id for each phrase. Of two that overlap, the first wins."""
+        keys = _pair_keys(ids)
+        places = np.flatnonzero(self._sieve.take(self._slots(keys)))
+        numbers = self._keys.searchsorted(keys[places])
+        found = self._keys.take(numbers, mode="clip") == keys[places]
+        places, numbers = places[found], numbers[found]
+        taken = _every_other_of_each_run(places)
+        joined = ids.copy()
+        joined[places[taken]] = self._word_count + numbers[taken]
+        return np.delete(joined, places[taken] + 1)
 
     def _slots(self, keys: Keys) -> NDArray[np.int64]:
         return (keys.view(np.uint64) * _MULTIPLIER >> (64 - self._sieve_bits)).view(np.int64)
@@ -69,11 +60,10 @@ def find_phrases(
     word_counts = np.zeros(word_count, np.int64)
     frequent = [(np.empty(0, np.int64), np.empty(0, np.int64))]
     with scratch() as file:
-        tally, last = Tally(file), np.array([_BREAK], np.int32)
+        tally = Tally(file)
         for batch in batches:
             np.add.at(word_counts, batch[batch >= 0], 1)
-            ids = np.concatenate([last, batch])
-            keys, last = _pair_keys(ids), ids[-1:]
+            keys = _pair_keys(batch)
             tally.add(keys[keys >= 0])
         distinct = np.count_nonzero(word_counts)
         for keys, counts in tally.totals():

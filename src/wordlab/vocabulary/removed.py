@@ -4,15 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from wordlab.corpus.tokens.strings import Mask, Strings
 from wordlab.files.store import Store
 from wordlab.vocabulary.filters import apply_token_rule
+from wordlab.vocabulary.folding import fold
 from wordlab.vocabulary.phrases import DELIMITER
-from wordlab.vocabulary.string_lines import select
-
-REMOVED_FILE = "removed.txt"
+from wordlab.vocabulary.stages import REMOVED_FILE
 
 _HEADING = ": "  # no word holds a space
 
@@ -20,9 +17,9 @@ _HEADING = ": "  # no word holds a space
 def write_removed(
     store: Store,
     settings: Mapping[str, Any],
-    table: bytes,
-    missing: NDArray[np.bool_],
-    reasons: Mapping[str, NDArray[np.bool_]],
+    table: Strings,
+    missing: Mask,
+    reasons: Mapping[str, Mask],
 ) -> None:
     """List each missing word of `table` under the first reason that holds for it.
 
@@ -34,8 +31,7 @@ def write_removed(
         )
         for reason, holds in reasons.items():
             file.write(f"{_HEADING}{reason}\n".encode())
-            if (blamed := missing & holds).any():
-                file.write(select(table, blamed))
+            file.write(table[missing & holds].lines())
             missing = missing & ~holds
 
 
@@ -45,7 +41,7 @@ def why_removed(folder: Path, words: Iterable[str]) -> dict[str, str]:
     It is token_rule, stopword, lemmatized, phrases, min_count, max_final_vocab, or absent.
     """
     words = list(words)
-    wanted = {word.lower() for word in words}
+    wanted = {*map(fold, words)}
     found = {}
     with (folder / REMOVED_FILE).open(encoding="utf-8", newline="\n") as file:
         (rule, *phrases), reason = file.readline().split(), ""
@@ -53,9 +49,9 @@ def why_removed(folder: Path, words: Iterable[str]) -> dict[str, str]:
             for number, group in enumerate(f"\n{lines}".split(f"\n{_HEADING}")):
                 if number:
                     reason, _, group = group.partition("\n")
-                found.update(dict.fromkeys(wanted.intersection(group.lower().split("\n")), reason))
+                found.update(dict.fromkeys(wanted.intersection(fold(group).split("\n")), reason))
     for word in wanted - found.keys():
         spellings = [[word], word.split(DELIMITER)] if phrases else [[word]]
         if not any(apply_token_rule(rule, " ".join(one)).split() == one for one in spellings):
             found[word] = "token_rule"
-    return {word: found.get(word.lower(), "absent") for word in words}
+    return {word: found.get(fold(word), "absent") for word in words}

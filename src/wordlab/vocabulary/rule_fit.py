@@ -1,5 +1,6 @@
-"""How well a token rule fits a text: the scripts that it cannot read, and the words it loses."""
+"""How well the filters fit a text: the words that a rule loses, and lists for another language."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -7,103 +8,76 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.corpus.tokens.interning import Interner
-from wordlab.corpus.tokens.sampling import line_bounds
+from wordlab.corpus.tokens.segmenting import UNSPACED_LETTER
+from wordlab.corpus.tokens.strings import Strings
 from wordlab.errors import WordlabError
-from wordlab.vocabulary.filters import LOSSY_RULES, apply_token_rule
-from wordlab.vocabulary.lexicon import Lexicon, StringWords
-from wordlab.vocabulary.string_lines import commonest, count_bytes, select, slices
+from wordlab.vocabulary.filters import LOSSY_RULES, PLAIN_WORD, apply_token_rule
+from wordlab.vocabulary.folding import fold
+from wordlab.vocabulary.lexicon import StringWords
 from wordlab.vocabulary.strings import SampledStrings
 
 MAX_FOREIGN_SHARE = 1 / 3
-# Of a text's bytes. An English article may quote some Chinese.
-MAX_UNSEGMENTED_SHARE = 0.1
 LOSSES_LISTED = 10
+WORDS_LOOKED_UP = 200
 
 
-def _bytes_among(*values: int) -> NDArray[np.bool_]:
-    return np.isin(np.arange(256), values)
+def losses(sample: SampledStrings, rule: str, corpus: str) -> dict[str, Any]:
+    """Of the words that `tokens: words` finds, those that this rule drops or cuts.
 
+    It is an error if much of the text is lost for its script.
+    """
+    if rule not in LOSSY_RULES:
+        return {"lost_share": 0.0, "commonest_losses": []}
+    plain = np.concatenate(
+        [*sample.workers.each(lambda s: s.match(PLAIN_WORD), sample.table.slices())]
+    )
+    strings, interner = sample.table[~plain], Interner(sample.workers)
+    found, kept = (
+        StringWords(strings, partial(apply_token_rule, one), interner) for one in ("words", rule)
+    )
+    words, counts = interner.strings(), sample.counts[~plain].repeat(found.lengths)
+    lost = ~np.isin(_in_their_strings(found), _in_their_strings(kept))
 
-_ASCII_LETTER = _bytes_among(*range(0x41, 0x5B), *range(0x61, 0x7B))
-_OTHER_IN_A_WORD = _bytes_among(*b"0123456789_", *range(0x80, 0x100))
-# First bytes of UTF-8 beyond ASCII, less those of typeset punctuation, symbols and emoji.
-_BEGINS_FOREIGN_LETTER = _bytes_among(*range(0xC3, 0xE2), *range(0xE3, 0xEE))
-_MAY_BEGIN_UNSPACED = _bytes_among(0xE0, 0xE1, *range(0xE3, 0xEA))
-
-# Line-breaking class SA is Thai, Lao, Khmer, Burmese and their kin.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Line_Break=SA}]"
-# Runs that are longer than nearly any word. Katakana spells long loanwords, so it is not counted.
-_CLAUSE = r"(?:[\p{Han}\p{Hiragana}][\p{Katakana}\u30fc]*+){5,}+|(?:\p{Line_Break=SA}\p{M}*+){12,}+"
-_WHOLE = "."  # stands for a word that the rule keeps
-
-
-def refuse_unsegmented(sample: SampledStrings, rule: str, corpus: str) -> None:
-    """Refuse text whose script puts no space between words, unless a segmenter has added them."""
-    if rule not in ("words", *LOSSY_RULES) or sample.table.isascii():
-        return
-    suspects = count_bytes(sample.table, _MAY_BEGIN_UNSPACED) > 0
-    strings, counts = select(sample.table, suspects), sample.counts[suspects]
-    allowed = MAX_UNSEGMENTED_SHARE * (sample.counts @ _line_bytes(sample.table))
-    if counts @ _line_bytes(strings) <= allowed:
-        return
-    in_clauses = counts @ _matched_bytes(strings, _CLAUSE)
-    if in_clauses > allowed and 2 * in_clauses > counts @ _matched_bytes(strings, f"{_UNSPACED}+"):
+    # These rules do not segment, so they would take a clause of Chinese for a word.
+    foreign = (lost & ~words.are_ascii()[found.words]) | words.match(UNSPACED_LETTER)[found.words]
+    sizes = counts * words.sizes()[found.words]
+    total = sizes.sum() + sample.counts @ (sample.table.sizes() * plain)
+    if (dropped := sizes @ foreign) > MAX_FOREIGN_SHARE * total:
         raise WordlabError(
-            f"{corpus}: the text has no spaces between its words, so `tokens: {rule}` would not "
-            "find them. Segment it first (jieba does Chinese, fugashi Japanese, and PyThaiNLP "
-            "Thai), and use `tokens: words`. If it is segmented, set `tokens: whitespace`"
-        )
-
-
-def refuse_other_script(sample: SampledStrings, lexicon: Lexicon, rule: str, corpus: str) -> None:
-    if rule not in LOSSY_RULES or sample.table.isascii():
-        return
-    kept_bytes = lexicon.split.sums(_line_bytes(lexicon.table))
-    foreign = count_bytes(sample.table, _BEGINS_FOREIGN_LETTER) > 0
-    dropped = sample.counts @ (foreign * (_line_bytes(sample.table) - kept_bytes))
-    total = dropped + sample.counts @ kept_bytes
-    if dropped > MAX_FOREIGN_SHARE * total:
-        raise WordlabError(
-            f"{corpus}: `tokens: {rule}` would drop {dropped / total:.0%} of the text, which is "
+            f"{corpus}: `tokens: {rule}` would lose {dropped / total:.0%} of the text, which is "
             "in another script; set `tokens: words`, or `tokens: whitespace` to keep case and "
             "punctuation too"
         )
-
-
-def losses(sample: SampledStrings, lexicon: Lexicon, rule: str) -> dict[str, Any]:
-    """Of the words that `tokens: words` finds, those that this rule drops or cuts."""
-    if rule not in LOSSY_RULES:
-        return {"lost_share": 0.0, "commonest_losses": []}
-    # Most strings are ASCII letters that are all kept, perhaps with punctuation.
-    kept_bytes = lexicon.split.sums(_line_bytes(lexicon.table))
-    suspects = kept_bytes != count_bytes(sample.table, _ASCII_LETTER)
-    suspects |= count_bytes(sample.table, _OTHER_IN_A_WORD) > 0
-    interner = Interner()
-    [whole] = interner.intern(_WHOLE.encode())
-    split = StringWords(select(sample.table, suspects), partial(_lost_words, rule), interner)
-    counts = split.word_counts(sample.counts[suspects], len(interner))
-    total = counts.sum() + sample.counts @ (lexicon.split.lengths * ~suspects)
-    counts[whole] = 0
+    lost_counts = np.bincount(found.words, counts * lost, len(words)).astype(np.int64)
     return {
-        "lost_share": float(counts.sum() / max(total, 1)),
-        "commonest_losses": commonest(interner.strings(), counts, LOSSES_LISTED),
+        "lost_share": float(lost_counts.sum() / max(counts.sum() + sample.counts @ plain, 1)),
+        "commonest_losses": words.commonest(lost_counts, LOSSES_LISTED),
     }
 
 
-def _lost_words(rule: str, lines: str) -> str:
-    found, ruled = (apply_token_rule(one, lines).split("\n") for one in ("words", rule))
-    return "\n".join(
-        " ".join([_WHOLE if word in kept else word for word in words.split()])
-        for words, kept in zip(found, map(set, map(str.split, ruled)), strict=True)
-    )
+def refuse_english_lists(
+    words: Strings, counts: NDArray[np.int64], settings: Mapping[str, Any], corpus: str
+) -> None:
+    """`stopwords: remove` and `lemmatize: true` name no language, and know only English."""
+    if settings["stopwords"] == "remove":
+        setting, remedy = "stopwords: remove", "set `stopwords` to a file of its own stop words"
+    elif settings.get("lemmatize") is True:
+        setting, remedy = "lemmatize: true", "give its language's code, as in `lemmatize: de`"
+    else:
+        return
+    common = [fold(word) for word, _ in words.commonest(counts, WORDS_LOOKED_UP) if word.isalpha()]
+    if "the" in common[:20]:  # which spares most texts the loading of a dictionary
+        return
+    from simplemma import is_known
+
+    foreign = [word for word in common if not is_known(word, "en")]
+    if len(foreign) > MAX_FOREIGN_SHARE * len(common):
+        raise WordlabError(
+            f"{corpus}: `{setting}` is for English, and the commonest words of this text are not "
+            f"({', '.join(foreign[:5]):.80}); {remedy}"
+        )
 
 
-def _line_bytes(table: bytes) -> NDArray[np.int64]:
-    return np.diff(line_bounds(table)) - 1
-
-
-def _matched_bytes(table: bytes, pattern: str) -> NDArray[np.int64]:
-    import regex
-
-    rests = [_line_bytes(regex.sub(pattern, "", one.decode()).encode()) for one in slices(table)]
-    return _line_bytes(table) - np.concatenate(rests)
+def _in_their_strings(split: StringWords) -> NDArray[np.int64]:
+    """Each word with the place of its string, as one number."""
+    return np.arange(len(split.lengths)).repeat(split.lengths) << 32 | split.words

@@ -12,6 +12,7 @@ from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
 from wordlab.files.streams import NOT_UTF8, open_text
 from wordlab.vocabulary.filters import AS_GIVEN, apply_token_rule
+from wordlab.vocabulary.folding import fold
 
 MAX_CHARACTERS = 10_000_000
 
@@ -38,9 +39,9 @@ def read_stopwords(setting: str | Collection[str], rule: str) -> frozenset[str]:
         return frozenset((BUILT_IN / "stopwords.txt").read_text("utf-8").split())
     entries = _read(Path(setting).expanduser()) if isinstance(setting, str) else setting
     if rule == AS_GIVEN:
-        return frozenset(escaped(entry.lower()) for entry in entries)
+        return frozenset(escaped(fold(entry)) for entry in entries)
     # The rule turns "don't" in the text into "don", so it must do the same to the list.
-    return frozenset(apply_token_rule(rule, " ".join(entries).lower()).split())
+    return frozenset(apply_token_rule(rule, fold(" ".join(entries))).split())
 
 
 def _read(path: Path) -> list[str]:

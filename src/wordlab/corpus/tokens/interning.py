@@ -1,71 +1,90 @@
-"""Numbering the distinct strings of a text.
+"""One numbering for the strings of many pieces of text."""
 
-A string of up to 16 bytes is its own key, so a few array operations look up a whole block of
-text. That is as fast as a compiled loop, whose cache misses cannot overlap, and spares each of
-the many small jobs the start of Numba.
-"""
-
-from collections import defaultdict
-from itertools import count
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.tokens.hash_table import HashTable, Keys
+from wordlab.corpus.tokens.strings import Ids, Strings
+from wordlab.corpus.tokens.workers import Workers
 
-LINE_END = 0
+LINE_END = 0  # the id of the empty string
 
-_KEY_BYTES = 16
-_SPACE = ord(" ")
-_MARK = b"\xff"  # no UTF-8 text holds this byte
-# Row n keeps the first n bytes of a key.
-_MASKS = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.uint64)
-_KEYS_AT_A_TIME = 1 << 18
+SHARDS = 16
+FEW_STRINGS = 50_000  # are not worth dealing out
+
+
+class _Shard(NamedTuple):
+    strings: Strings
+    ids: Ids
+
+
+class _Dealt(NamedTuple):
+    """Some of a piece's strings, and their places in it."""
+
+    strings: Strings
+    places: NDArray[np.int64]
 
 
 class Interner:
-    """Turns text into ids: one for each string between ASCII spaces, and LINE_END for each LF."""
+    """Strings are dealt to shards by their bytes, so that threads can number a shard each.
 
-    def __init__(self) -> None:
-        self._table = HashTable()
-        self._long_strings: defaultdict[bytes, int] = defaultdict(count(1).__next__)
-        self.intern(b"\n")
+    A call passes over all the earlier strings again, so it should bring many new ones.
+    """
+
+    def __init__(self, workers: Workers) -> None:
+        self.workers = workers
+        self._found = [Strings.of([""])]
+        self._shards: list[_Shard] = []
 
     def __len__(self) -> int:
-        return len(self._table.keys)
+        return sum(map(len, self._found))
 
-    def intern(self, lines: bytes) -> NDArray[np.int32]:
-        return self._table.ids(self._keys(lines))
+    def strings(self) -> Strings:
+        """String i has the id i."""
+        self._found = [Strings.joined(self._found)]
+        return self._found[0]
 
-    def strings(self) -> bytes:
-        """The table as text: line i holds the string with id i. LINE_END's line is empty."""
-        long_strings = [b"", *self._long_strings]
-        text = [b"\n"]
-        for start in range(1, len(self), _KEYS_AT_A_TIME):
-            keys = self._table.keys[start : start + _KEYS_AT_A_TIME]
-            rows = np.full((len(keys), _KEY_BYTES + 1), ord("\n"), np.uint8)
-            rows[:, :-1] = keys.view(np.uint8) ^ _SPACE
-            long = keys[:, 0] == 0
-            rows[long, :-1] = np.frombuffer(_MARK.ljust(_KEY_BYTES), np.uint8)
-            first, *others = rows.tobytes().translate(None, b" ").split(_MARK)
-            numbered = zip(keys[long, 1].tolist(), others, strict=True)
-            text.append(first + b"".join([long_strings[n] + after for n, after in numbered]))
-        return b"".join(text)
+    def intern(self, pieces: Sequence[Strings]) -> list[Ids]:
+        """The ids of each piece's strings. They do not depend on the number of threads."""
+        if not self._shards:
+            first = _Shard(self._found[0], np.array([LINE_END], np.int32))
+            empty = _Shard(first.strings[:0], first.ids[:0])
+            self._shards = [first] + [empty] * (SHARDS - 1) * (sum(map(len, pieces)) > FEW_STRINGS)
+        dealt = list(self.workers.each(self._deal, pieces))
+        ids = [np.empty(len(piece), np.int32) for piece in pieces]
 
-    def _keys(self, lines: bytes) -> Keys:
-        """Each string XOR spaces, so that only padding is zero; or 0 and a long one's number."""
-        text = b" ".join([b"", lines.replace(b"\n", b" " + _MARK + b" "), b" " * _KEY_BYTES])
-        codes = np.frombuffer(text, np.uint8)
-        is_space = (codes == _SPACE) | (codes - ord("\t") <= ord("\r") - ord("\t"))
-        edges = np.flatnonzero(is_space[1:] != is_space[:-1])
-        starts, lengths = edges[::2] + 1, edges[1::2] - edges[::2]
-        # Element i is the 16 bytes from i on. NumPy copies them fastest as a complex number.
-        windows = np.ndarray(len(text) - _KEY_BYTES, np.complex128, codes ^ _SPACE, strides=(1,))
-        keys = windows[starts].view(np.uint64).reshape(-1, 2)
-        keys &= _MASKS.take(lengths, axis=0, mode="clip")
-        long = np.flatnonzero(lengths > _KEY_BYTES)
-        if len(long):
-            spans = zip(starts[long].tolist(), lengths[long].tolist(), strict=True)
-            keys[long, 0] = 0
-            keys[long, 1] = [self._long_strings[text[at : at + length]] for at, length in spans]
-        return keys
+        def number(shard: int) -> tuple[Ids, Strings]:
+            hands = (hands[shard].strings for hands in dealt)
+            return Strings.joined([self._shards[shard].strings, *hands]).numbered()
+
+        def hand_back(shard: int) -> None:
+            found = self._shards[shard].ids.take(numbers[shard])
+            for piece_ids, hands in zip(ids, dealt, strict=True):
+                places = hands[shard].places
+                piece_ids[places], found = found[: len(places)], found[len(places) :]
+
+        numbers, every_shard = [], range(len(self._shards))
+        for shard, (places, strings) in enumerate(self.workers.each(number, every_shard)):
+            old = self._shards[shard].ids
+            new = np.arange(len(strings) - len(old), dtype=np.int32) + len(self)
+            self._shards[shard] = _Shard(strings, np.append(old, new))
+            self._found.append(strings[len(old) + np.arange(len(new))])  # a copy, and no slice
+            numbers.append(places[len(old) :])
+        list(self.workers.each(hand_back, every_shard))
+        return ids
+
+    def _deal(self, piece: Strings) -> list[_Dealt]:
+        bounds, codes = piece.bounds_and_bytes()
+        if len(self._shards) == 1 or not len(codes):
+            shards = np.zeros(len(piece), np.uint8)
+        else:
+            sizes, lasts = np.diff(bounds), bounds[1:] - 1
+            mixed = sizes + codes.take(lasts) + 3 * codes.take(lasts - sizes // 2)
+            shards = (mixed * (sizes > 0)).astype(np.uint8) % len(self._shards)
+        order = shards.argsort(kind="stable")
+        edges = shards[order].searchsorted(np.arange(len(self._shards) + 1, dtype=np.uint8))
+        piece = piece[order]
+        return [_Dealt(piece[a:b], order[a:b]) for a, b in pairwise(edges.tolist())]

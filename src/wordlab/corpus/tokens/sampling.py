@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,14 @@ from numpy.typing import NDArray
 from wordlab.files.atomic import atomic
 
 _SKIP_STEP = 1 << 20
-_LEAST_BLOCK_BYTES = 200_000  # interning costs more in smaller blocks
+
+
+class Kept(NamedTuple):
+    lines: bytes
+    draws: NDArray[np.float64]  # the value that each line drew
+
+    def size(self) -> int:
+        return len(self.lines)
 
 
 class Sampler:
@@ -28,25 +36,20 @@ class Sampler:
         bounds = line_bounds(block)
         return bounds, self._generator.random_sample(len(bounds) - 1)
 
-    def sample(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, NDArray[np.float64]]]:
-        """Yield blocks of kept lines, with the value that each line drew."""
-        text, text_draws = bytearray(), []
+    def sample(self, blocks: Iterable[bytes]) -> Iterator[Kept]:
         for block in blocks:
             bounds, draws = self.draw(block)
             kept = draws < self._ratio
-            # A run of kept lines is copied in one piece.
-            edges = bounds[np.flatnonzero(np.diff(kept, prepend=False, append=False))].tolist()
-            for start, end in zip(edges[::2], edges[1::2], strict=True):
-                text += block[start:end]
-            text_draws.append(draws[kept])
-            if len(text) >= _LEAST_BLOCK_BYTES:
-                yield bytes(text), np.concatenate(text_draws)
-                text, text_draws = bytearray(), []
-        if text:
-            yield bytes(text), np.concatenate(text_draws)
+            if kept.all():
+                yield Kept(block, draws)
+            elif kept.any():
+                # A run of kept lines is copied in one piece.
+                edges = bounds[np.flatnonzero(np.diff(kept, prepend=False, append=False))].tolist()
+                runs = map(slice, edges[::2], edges[1::2])
+                yield Kept(b"".join([block[run] for run in runs]), draws[kept])
 
 
-def line_bounds(text: bytes) -> NDArray[np.int64]:
+def line_bounds(text: bytes | NDArray[np.uint8]) -> NDArray[np.int64]:
     """Line i, with its LF, is text[bounds[i] : bounds[i + 1]]."""
     return np.concatenate(([0], np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1))
 

@@ -1,42 +1,50 @@
-"""A tokenised part: its sampled articles, as ids into its own table of strings."""
+"""A tokenised part: batches of sampled articles, each as ids into its own table of strings."""
 
+import struct
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.files.store import Place, store_at
+from wordlab.corpus.tokens.stages import BATCHES_FILE, PART_FILE
+from wordlab.files.store import Place, dropping_pages, store_at
 
-IDS_FILE = "ids.i32"
-STRINGS_FILE = "strings.txt"
-ARTICLES_FILE = "articles.bin"
-PART_FILE = "part.json"
+_HEADER = struct.Struct("<4sq")  # an array's type and length
+_ALIGNMENT = 16
 
-# The value that an article drew decides which smaller samples hold it. Its length counts LINE_END.
-ARTICLE = np.dtype([("draw", "<f8"), ("length", "<i8")])
 
-IDS_IN_A_BATCH = 1 << 18
+class Batch(NamedTuple):
+    draws: NDArray[np.float64]  # an article's decides which smaller samples hold it
+    lengths: NDArray[np.int64]  # of each article, with the empty string that ends it
+    ids: NDArray[np.integer]
+    strings: NDArray[np.uint8]  # one a line
+
+    def packed(self) -> NDArray[np.uint8]:
+        pieces = []
+        for array in self:
+            header = _HEADER.pack(array.dtype.str.encode(), len(array)).ljust(_ALIGNMENT)
+            padding = np.zeros(-array.nbytes % _ALIGNMENT, np.uint8)
+            pieces += [np.frombuffer(header, np.uint8), array.view(np.uint8), padding]
+        return np.concatenate(pieces)
 
 
 class TokenisedPart:
     def __init__(self, place: Place) -> None:
         self.store = store_at(place)
+        self.description: dict[str, Any] = self.store.read_json(PART_FILE)
 
-    def description(self) -> dict[str, Any]:
-        return self.store.read_json(PART_FILE)
-
-    def strings(self) -> bytes:
-        return self.store.read(STRINGS_FILE)
-
-    def batches(self) -> Iterator[tuple[NDArray[np.void], NDArray[np.int32]]]:
-        """Yield whole articles, as their ARTICLE records and their ids, in bounded memory."""
-        with (
-            self.store.reading(ARTICLES_FILE) as article_file,
-            self.store.reading(IDS_FILE) as id_file,
-        ):
-            while records := article_file.read(IDS_IN_A_BATCH * ARTICLE.itemsize):
-                articles = np.frombuffer(records, ARTICLE)
-                batch_numbers = np.cumsum(articles["length"]) // IDS_IN_A_BATCH
-                for batch in np.split(articles, np.flatnonzero(np.diff(batch_numbers)) + 1):
-                    yield batch, np.frombuffer(id_file.read(4 * batch["length"].sum()), np.int32)
+    def batches(self) -> Iterator[Batch]:
+        """They are views of the file, so the thread that uses one also reads it."""
+        if not self.description["batches"]:
+            return
+        contents, at = self.store.contents(BATCHES_FILE), 0
+        with dropping_pages(contents):
+            for _ in range(self.description["batches"]):
+                arrays: list[Any] = []
+                for _ in Batch._fields:
+                    dtype, length = _HEADER.unpack_from(contents, at)
+                    at += _ALIGNMENT
+                    arrays.append(np.frombuffer(contents, dtype.strip(b"\0").decode(), length, at))
+                    at += arrays[-1].nbytes + -arrays[-1].nbytes % _ALIGNMENT
+                yield Batch(*arrays)

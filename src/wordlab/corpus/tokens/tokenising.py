@@ -1,19 +1,21 @@
 """The one pass over a part's text. It serves every smaller ratio and every filter."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wordlab.corpus.tokens.interning import LINE_END, Interner
-from wordlab.corpus.tokens.sampling import Sampler
-from wordlab.corpus.tokens.tokenised import (
-    ARTICLE,
-    ARTICLES_FILE,
-    IDS_FILE,
-    PART_FILE,
-    STRINGS_FILE,
-)
+from wordlab.corpus.tokens import segmenting
+from wordlab.corpus.tokens.sampling import Kept, Sampler
+from wordlab.corpus.tokens.stages import BATCHES_FILE, PART_FILE
+from wordlab.corpus.tokens.strings import Split, split_lines
+from wordlab.corpus.tokens.tokenised import Batch
+from wordlab.corpus.tokens.workers import Workers
 from wordlab.files.store import Place, store_at
+
+# Larger batches repeat fewer strings in their tables, and take more memory on each thread.
+BATCH_BYTES = 1 << 21
 
 
 def tokenise(
@@ -23,22 +25,44 @@ def tokenise(
     ratio: float,
     seed: int,
     output: Place,
+    segment: bool = False,
+    threads: int | Workers = 1,
 ) -> None:
-    """`blocks` hold a part's whole articles, one a line. `files` name the part in messages."""
-    sampler, interner = Sampler(ratio, seed, earlier_articles), Interner()
-    store = store_at(output)
-    with (
-        store.writing(IDS_FILE) as id_file,
-        store.writing(ARTICLES_FILE) as article_file,
-        store.writing(STRINGS_FILE) as string_file,
-    ):
-        for lines, draws in sampler.sample(blocks):
-            ids = interner.intern(lines)
-            articles = np.empty(len(draws), ARTICLE)
-            articles["draw"] = draws
-            articles["length"] = np.diff(np.flatnonzero(ids == LINE_END), prepend=-1)
-            id_file.write(ids.data)
-            article_file.write(articles.data)
-        string_file.write(interner.strings())
+    """`blocks` hold a part's whole articles, one a line. `files` name the part in messages.
+
+    With `segment`, scripts that are written without spaces are cut into words.
+    """
+    store, batches = store_at(output), 0
+    sampled = Sampler(ratio, seed, earlier_articles).sample(blocks)
+    with Workers.of(threads) as workers, store.writing(BATCHES_FILE) as file:
+        for batch in workers.each(partial(_batch, segment), gathered(sampled, Kept.size)):
+            file.write(batch.data)
+            batches += 1
         store.remove(PART_FILE)  # it must never vouch for a mix of two runs
-    store.write_json(PART_FILE, {"files": list(files), "ratio": ratio})
+    store.write_json(PART_FILE, {"files": list(files), "ratio": ratio, "batches": batches})
+
+
+def split_blocks(blocks: Iterable[bytes], segment: bool) -> Split:
+    return split_lines(b"".join(map(segmenting.segment, blocks) if segment else blocks))
+
+
+def gathered[Item](items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Consecutive items, enough at a time to make a batch."""
+    some, total = [], 0
+    for item in items:
+        some.append(item)
+        if (total := total + size(item)) >= BATCH_BYTES:
+            yield some
+            some, total = [], 0
+    if some:
+        yield some
+
+
+def _batch(segment: bool, sampled: list[Kept]) -> NDArray[np.uint8]:
+    ids, lengths, strings = split_blocks([kept.lines for kept in sampled], segment)
+    return Batch(
+        np.concatenate([kept.draws for kept in sampled]),
+        lengths,
+        ids.astype(np.min_scalar_type(len(strings))),
+        np.frombuffer(strings.lines(), np.uint8),
+    ).packed()

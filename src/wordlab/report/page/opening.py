@@ -10,7 +10,7 @@ from wordlab.report.analysis.wording import describe, in_words, listed, number, 
 from wordlab.score.exams import CLOZE
 from wordlab.score.sheets import Sheet
 from wordlab.terminal.plurals import counted
-from wordlab.vocabulary.account import loss_note
+from wordlab.vocabulary.account import cap_note, loss_note
 
 _NAMED = 3  # in one sentence; the table of findings has the rest
 _RULES = {
@@ -34,12 +34,14 @@ def text_used(run: Run) -> str:
 
 
 def losses(run: Run) -> list[str]:
-    """What the token rule dropped, where that is much: once for each corpus and rule."""
+    """What the token rule and the cap dropped: once for each corpus and setting."""
     notes: dict[tuple[str, str], str] = {}
     for sample, model in run.samples.items():
         rule = model.settings["tokens"]
         if note := loss_note(sample.statistics, rule):
             notes.setdefault((model.settings["corpus"], rule), f"In {model.corpus}, {note}.")
+        if note := cap_note(sample.statistics):
+            notes.setdefault((model.settings["corpus"], "cap"), f"In {model.corpus}, {note}.")
     return list(notes.values())
 
 

@@ -92,7 +92,7 @@ STAGES = {
     "tokenise": Stage(
         revision=1,
         cost=_tokenise,
-        files=["part.json", "ids.i32", "strings.txt", "articles.bin", HELD_OUT_FILE],
+        files=["part.json", "batches.bin", HELD_OUT_FILE],
     ),
     "write_sample": Stage(revision=1, cost=_write_sample),
 }
