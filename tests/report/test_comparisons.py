@@ -1,14 +1,18 @@
-import json
+import copy
+import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from tests.report.made_up_runs import SCRIPT
+from wordlab.config.grid import EXTRA_SEEDS
+from wordlab.files.atomic import write_json
 from wordlab.report.analysis.comparisons import Comparer
 from wordlab.report.analysis.run import Experiment, load_run
+from wordlab.report.analysis.tables import summary_rows
 from wordlab.report.page import opening
 from wordlab.report.page.closing import closing
+from wordlab.score.outcomes import Outcome
 
 
 def only(run, *names):
@@ -19,10 +23,10 @@ def only(run, *names):
 
 
 def test_two_corpora_with_one_label_are_not_taken_for_two_seeds(english, tmp_path):
-    manifest = json.loads(Path("results/work/manifest.json").read_text("utf-8"))
+    manifest = copy.deepcopy(english.run.manifest)
     for entry in manifest["models"].values():
         entry["corpus"] = "train.txt"
-    (tmp_path / "manifest.json").write_text(json.dumps(manifest), "utf-8")
+    write_json(tmp_path / "manifest.json", manifest)
     run = load_run(tmp_path / "manifest.json")
     comparer = Comparer(run)
 
@@ -59,6 +63,40 @@ def test_all_that_differs_is_shown(english):
         assert change in rows["method glove"]
     assert "negative" not in rows["method glove"]
     assert rows["stopwords stop.txt"] == ""
+
+
+def test_a_setting_that_came_out_the_same_is_no_difference(english, monkeypatch):
+    run = only(english.run, SCRIPT)
+    baseline, _, positional = run.trained
+    assert positional.settings["sample"] is None
+    monkeypatch.setitem(positional.shown, "sample", baseline.shown["sample"])
+    (row,) = (row for row in Comparer(run).findings if row.variant.first is positional)
+    assert "window" in row.also_changed
+    assert "sample" not in row.also_changed
+
+
+def test_the_highest_score_is_not_called_best_if_it_ties(english, monkeypatch):
+    """GloVe becomes positional, but for a few answers."""
+    run = only(english.run, SCRIPT, "noise")
+    _, glove, positional = run.experiments[0].models
+    sheet = positional.sheets["google"]
+    outcomes = sheet.outcomes.copy()
+    outcomes[::5000] = Outcome.WRONG
+    sheet = replace(sheet, marks=replace(sheet.marks, outcomes=outcomes))
+    monkeypatch.setitem(glove.sheets, "google", sheet)
+    sentence = opening.findings(Comparer(run))[1]
+    assert re.match(r"No one change is best: positional .* ties within noise with glove", sentence)
+
+
+def test_extra_seeds_count_as_noise_and_as_no_experiment(english, tmp_path):
+    manifest = copy.deepcopy(english.run.manifest)
+    manifest["experiments"][1] |= {"name": EXTRA_SEEDS}
+    del manifest["experiments"][1]["models"][0]
+    write_json(tmp_path / "manifest.json", manifest)
+    run = load_run(tmp_path / "manifest.json")
+    assert {row["seed"] for row in summary_rows(run)} == {42, None}
+    found = [row.difference for row in Comparer(run).findings]
+    assert found == [row.difference for row in Comparer(english.run).findings]
 
 
 def test_a_lucky_seed_is_never_a_finding_nor_the_best(english):
