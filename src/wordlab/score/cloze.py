@@ -15,10 +15,10 @@ from wordlab.score.marks import RightOrWrong
 from wordlab.score.outcomes import Outcome
 from wordlab.score.search import TOP
 from wordlab.score.sheets import Sheet, rounded
-from wordlab.vectors.folding import fold
 from wordlab.vectors.spelling import to_unit_length
 from wordlab.vectors.words import WordVectors
 from wordlab.vocabulary.filters import apply_token_rule, lemmatizer
+from wordlab.vocabulary.folding import fold
 
 type Settings = Mapping[str, Any]
 

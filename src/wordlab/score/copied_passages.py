@@ -26,13 +26,12 @@ def copied_places(
     They are numbered as in a NumberedText, and `articles` has the number of each one's article.
     An article is a copy as a whole if another has the very same words, or if most of it is copied.
     """
-    drawn = np.random.RandomState(0).randint(1, 2**64, len(words) + 1, np.uint64)
-    code_of = dict(zip(words, drawn.tolist(), strict=False))
-    other, between = int(drawn[-1]), 0
-    own = np.append(drawn[:-1], np.uint64(between))[ids]
-    passages = np.flatnonzero(
-        np.convolve(ids >= 0, np.ones(PASSAGE_WORDS), "valid") == PASSAGE_WORDS
-    )
+    # Each word gets a random code. All that the exam lacks share one, and -1 finds the code 0.
+    *drawn, other = np.random.default_rng(0).integers(1, 2**63, len(words) + 1).tolist()
+    code_of = dict(zip(words, drawn, strict=True))
+    own = np.array([*drawn, 0], np.uint64)[ids]
+    words_ahead = np.convolve(ids >= 0, np.ones(PASSAGE_WORDS), "valid")
+    passages = np.flatnonzero(words_ahead == PASSAGE_WORDS)
     starts = np.concatenate([passages, _article_starts(own)])
     if not len(starts):
         return np.zeros(len(ids), bool)
@@ -40,7 +39,7 @@ def copied_places(
     distinct, firsts, numbers = np.unique(hashes, return_index=True, return_inverse=True)
 
     seen = np.zeros(len(distinct), bool)
-    codes = np.array([*(code_of.get(word, other) for word in trained.words), between], np.uint64)
+    codes = np.array([*(code_of.get(word, other) for word in trained.words), 0], np.uint64)
     for batch in trained.batches:
         text = codes[batch]
         theirs = np.sort(np.concatenate([_passage_hashes(text), _article_hashes(text)]))
@@ -48,11 +47,13 @@ def copied_places(
         seen[places[distinct[places] == theirs]] = True
     found = seen[numbers] | (articles[starts[firsts]][numbers] != articles[starts])
 
+    passage_found, article_found = np.split(found, [len(passages)])
     copied = np.zeros(len(ids), bool)
-    copied[passages[found[: len(passages)]][:, None] + np.arange(PASSAGE_WORDS)] = True
-    mostly = 2 * np.bincount(articles, copied) > np.bincount(articles, ids >= 0)
-    mostly[articles[starts[len(passages) :][found[len(passages) :]]]] = True
-    return (copied | mostly[articles]) & (ids >= 0)
+    for offset in range(PASSAGE_WORDS):
+        copied[passages[passage_found] + offset] = True
+    whole = 2 * np.bincount(articles, copied) > np.bincount(articles, ids >= 0)
+    whole[articles[starts[len(passages) :][article_found]]] = True
+    return (copied | whole[articles]) & (ids >= 0)
 
 
 def _passage_hashes(codes: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -10,7 +10,8 @@ from wordlab.score.marks import Ranked, pearson, spearman
 from wordlab.score.rated_pairs import PairSet
 from wordlab.score.sheets import Sheet, rounded
 from wordlab.vectors.spelling import to_unit_length
-from wordlab.vectors.words import WordVectors, fold
+from wordlab.vectors.words import WordVectors
+from wordlab.vocabulary.folding import fold
 
 _TITLES = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 _PAIRS_AT_ONCE = 1 << 14

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from wordlab.score.questions import Exam, Question
-from wordlab.vectors.words import fold
 from wordlab.vocabulary.encoded import EncodedSample
+from wordlab.vocabulary.folding import fold
 from wordlab.vocabulary.removed import why_removed
 
 FILTERS = ["token_rule", "stopwords", "min_count", "max_final_vocab"]

@@ -11,7 +11,8 @@ from wordlab.report.page.exhibits import Exhibits, Picture
 from wordlab.report.page.word_lookup import WordLookup
 from wordlab.score.questions import Exam
 from wordlab.vectors.loading import read_vectors
-from wordlab.vectors.words import WordVectors, fold
+from wordlab.vectors.words import WordVectors
+from wordlab.vocabulary.folding import fold
 
 _LEAST_WORDS = 4
 _PLOTTED_WORDS, _PLOTTED_NEIGHBOURS = 8, 4
