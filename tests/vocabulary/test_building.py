@@ -19,7 +19,9 @@ from wordlab.corpus.formats import articles
 from wordlab.corpus.tokens import interning, strings, tokenising
 from wordlab.errors import WordlabError
 from wordlab.vocabulary import strings as sampled
+from wordlab.vocabulary.account import account
 from wordlab.vocabulary.removed import why_removed
+from wordlab.vocabulary.stages import VOCABULARY
 
 LINES = made_up_lines()
 
@@ -93,6 +95,21 @@ def test_a_tie_at_the_cap_goes_whole(tmp_path):
     sample = sample_of(parts, max_final_vocab=3)
     assert (sample.words, sample.statistics["effective_min_count"]) == (["ox", "emu"], 3)
     assert sample_of(parts, max_final_vocab=None).words == ["ox", "emu", "elk", "yak"]
+
+
+def test_a_cap_that_bites_says_so(tmp_path):
+    parts = write_parts(tmp_path, "ox ox ox ox emu emu emu elk elk yak")
+    [_] = account(sample_of(parts, min_count=3, max_final_vocab=2).statistics, "english")
+    _, note = account(sample_of(parts, min_count=2, max_final_vocab=2).statistics, "english")
+    assert note.startswith("`max_final_vocab` leaves out the words seen under 3 times")
+    assert "20.0%" in note
+
+
+@pytest.mark.parametrize("changes", [{}, {"phrases": True}, {"ratio": 0.6, "max_tokens": 999}])
+def test_threads_change_no_byte(parts, changes):
+    one, three = (sample_of(parts, threads=n, min_count=2, **changes).folder for n in (1, 3))
+    for name in VOCABULARY.files:
+        assert (one / name).read_bytes() == (three / name).read_bytes()
 
 
 def test_blank_lines_leave_no_trace_in_the_encoded_text(tmp_path):

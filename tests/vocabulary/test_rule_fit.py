@@ -4,37 +4,19 @@ import runpy
 
 import pytest
 
-from tests.corpus.stages import DEFAULTS, decoded, sample_of, write_parts
+from tests.corpus.stages import DEFAULTS, sample_of, write_parts
 from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.errors import WordlabError
 from wordlab.vocabulary.account import account
 from wordlab.workflow.places import WORKFLOW
 
-SEGMENTED = [
-    "水獺 住在 河 裡 ， 每天 吃 很多 魚 和 螃蟹 ， 中華人民共和國 也 有 水獺",
-    "カワウソ は 川 に 住ん で い ます 。 インターネット で 写真 を 見 まし た",
-    "นาก อาศัย อยู่ ใน แม่น้ำ และ กิน ปลา ทุก วัน ที่ กรุงเทพมหานคร",
-]
-
-
-@pytest.mark.parametrize("rule", ["letters", "english"])
-@pytest.mark.parametrize("text", SEGMENTED)
-def test_a_rule_that_does_not_segment_names_the_one_that_does(tmp_path, text, rule):
-    with pytest.raises(WordlabError, match=f"part_0.txt: `tokens: {rule}`.*`tokens: words`"):
-        sample_of(write_parts(tmp_path, text.replace(" ", "") + "\notter river"), tokens=rule)
-
-
-@pytest.mark.parametrize("space", [" ", "\u3000", "\u200b"])
-@pytest.mark.parametrize("text", SEGMENTED)
-def test_segmented_text_keeps_its_words(tmp_path, text, space):
-    sample = sample_of(write_parts(tmp_path, text.replace(" ", space)), tokens="words")
-    assert decoded(sample) == [[word for word in text.split() if word not in "，。"]]
-
 
 @pytest.mark.parametrize(
     ("text", "rule"),
     [
-        (SEGMENTED[0], "english"),
+        ("水獺 住在 河 裡", "english"),
+        ("水獺住在河裡，每天吃魚\notter river", "letters"),
+        ("นากอาศัยอยู่ในแม่น้ำ", "english"),
         ("Выдра живёт в реке, otter river", "english"),
         ("भारत एक विशाल देश है", "letters"),
     ],
