@@ -12,7 +12,7 @@ import wordlab
 from benchmarks.measuring import print_header, print_row
 from wordlab.score.cloze import sit_cloze
 from wordlab.score.cloze_questions import ClozeExam
-from wordlab.score.question_files import exam_name
+from wordlab.score.questions import exam_name
 
 
 def variants(ratio: float) -> list[dict[str, Any]]:

@@ -113,7 +113,7 @@ def test_an_endless_record_is_refused(tmp_path, monkeypatch):
         (lambda packed: packed[:-6], "cut short"),
         (lambda packed: packed[:20] + bytes(40) + packed[60:], "damaged"),
         (lambda packed: b"", "0 bytes"),
-        (lambda packed: b"<!DOCTYPE html><html>Quota exceeded</html>", "a web page"),
+        (lambda packed: b"<!DOCTYPE html><html>Quota exceeded</html>", "web page"),
     ],
     ids=["cut", "overwritten", "empty", "web page"],
 )

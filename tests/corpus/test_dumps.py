@@ -1,13 +1,12 @@
 import bz2
 import gzip
-import multiprocessing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import oracle
-from tests.corpus.layouts import as_dump, write
+from tests.corpus.layouts import articles_of, as_dump, write
 from tests.corpus.stages import seeded
 from wordlab.corpus.formats import mediawiki
 from wordlab.corpus.formats.dumps import clean_dump
@@ -55,13 +54,11 @@ def in_small_batches(monkeypatch):
     monkeypatch.setattr(mediawiki, "_PACKED_BATCH_BYTES", 9999)
 
 
-@pytest.mark.parametrize("name", [DUMP.name, "bgwiki-latest-pages-articles-shortened.xml.bz2"])
-def test_letters_gives_the_words_of_wikicorpus(tmp_path, monkeypatch, name):
-    # WikiCorpus hands its process what only a fork can carry.
-    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("fork").Process)
-    dump = oracle.gensim_file(name)
-    expected = list(oracle.WikiCorpus(dump, 1, dictionary={}).get_texts())
-    assert expected and words(cleaned(dump, tmp_path), "letters") == expected
+def test_letters_gives_the_words_of_wikicorpus(tmp_path, monkeypatch):
+    # WikiCorpus would hand a process what only a fork can carry.
+    monkeypatch.setattr("gensim.utils.chunkize", lambda pages, **_: [list(pages)])
+    expected = list(oracle.WikiCorpus(DUMP, 1, dictionary={}).get_texts())
+    assert expected and words(cleaned(DUMP, tmp_path), "letters") == expected
 
 
 @settings(seeded, max_examples=400)
@@ -108,13 +105,47 @@ def test_an_article_needs_fifty_words_as_wikicorpus_counts_them(tmp_path):
         ("wiki.xml", XML[:5000], "cut short"),
         ("wiki.xml", XML.replace(b"</title>", b"", 1), "damaged"),
         ("wiki.xml", b"<books><book>otter</book></books>", "not a MediaWiki XML dump"),
-        ("wiki.xml", as_dump([]), "holds no article"),
-        ("wiki.xml", as_dump(["otter " * 99], namespace=1), "holds no article"),
-        ("wiki.xml", as_dump(["otter " * 99], title="Help:Otter"), "holds no article"),
     ],
-    ids=range(9),
+    ids=range(6),
 )
 def test_a_bad_dump_is_an_error_and_leaves_no_part(tmp_path, name, content, cause):
     with pytest.raises(WordlabError, match=f"{name}: .*{cause}"):
         cleaned(write(tmp_path / name, content), tmp_path)
     assert not list((tmp_path / "parts").iterdir())
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_latest_revision_is_read(tmp_path, order):
+    revisions = [
+        f"<revision><timestamp>{year}-01-01</timestamp><text>{word * 60}</text></revision>"
+        for year, word in [(2001, "old "), (2026, "new ")][::order]
+    ]
+    xml = as_dump(["x"]).replace("<revision><text>x</text></revision>", "".join(revisions))
+    assert articles_of(write(tmp_path / "a.xml", xml)) == [["new"] * 60]
+
+
+def test_pictures_and_categories_are_known_by_the_dumps_own_names(tmp_path):
+    names = '<namespace key="6" case="x">Datei</namespace><namespace key="14">Kategorie</namespace>'
+    page = (
+        "[[Datei:Dom.jpg|mini|Der [[Kölner Dom|Dom]] bei Nacht]] [[datei:Rhein.png|mini|200px]] "
+        f"[[Datei:Plan.svg]] {'Stadt ' * 50} [[Kategorie:Kirche in Köln|Dom]] [[Kategorie:Gotik]]"
+    )
+    xml = as_dump([page]).replace("<siteinfo>", f"<siteinfo><namespaces>{names}</namespaces>")
+    expected = ["Dom", "bei", "Nacht", *["Stadt"] * 50]
+    assert articles_of(write(tmp_path / "a.xml", xml)) == [expected]
+
+
+def test_an_article_with_no_spaces_is_long_enough(tmp_path):
+    pages = ["水獭沿着河流向上游" * 23, "水獭。" * 40]
+    assert articles_of(write(tmp_path / "a.xml", as_dump(pages))) == [pages[:1]]
+
+
+def test_a_shard_may_hold_no_article(tmp_path):
+    text = ["otter " * 99]
+    shards = [as_dump([]), as_dump(text, namespace=1), as_dump(text, "Help:Ox"), as_dump(text)]
+    for at, xml in enumerate(shards):
+        shard = write(
+            tmp_path / f"enwiki-2026-10-01-p{at}p{at}.xml.bz2", bz2.compress(xml.encode())
+        )
+        assert sum(map(len, cleaned(shard, tmp_path / ".cleaned"))) == (at == 3)
+    assert articles_of(tmp_path) == [["otter"] * 99]

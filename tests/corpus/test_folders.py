@@ -14,10 +14,11 @@ from tests.corpus.layouts import (
     words_of,
     write,
 )
-from wordlab.corpus.find import folders, series, survey
+from wordlab.corpus.find import folders, gaps, survey
 from wordlab.corpus.find.description import describe, labels
 from wordlab.corpus.find.sources import resolve
 from wordlab.errors import WordlabError
+from wordlab.files.owned import STATE_FOLDER
 
 LONG = f"{SENTENCE} " * 30
 
@@ -57,9 +58,20 @@ def test_what_lies_beside_the_documents_is_left_out_and_named():
     write("my/glove.txt", f"ox{' 0.25' * 9}\nemu{' 0.5' * 9}\n")
     write("my/model", b"\x80\x04ox\0")
     documents(
-        "my/__init__.py", "my/LICENSE", "my/_SUCCESS", "my/notes.md", "my/mine.txt", "my/exam/a.txt"
+        "my/__init__.py",
+        "my/LICENSE",
+        "my/_SUCCESS",
+        "my/notes.rst",
+        "my/mine.txt",
+        "my/exam/a.txt",
     )
-    documents("my/results/work/records/a.txt", "my/.git/a.txt", "my/__MACOSX/a.txt", "my/._a.txt")
+    documents(
+        f"my/results/{STATE_FOLDER}/a.txt",
+        "my/results/a.txt",
+        "my/.git/a.txt",
+        "my/__MACOSX/a.txt",
+        "my/._a.txt",
+    )
     Path("my/data/loop").symlink_to("..")
     corpus = resolve("my", others=["my/mine.txt", "my/exam"])
     assert corpus.parts == texts
@@ -73,12 +85,10 @@ def test_what_lies_beside_the_documents_is_left_out_and_named():
 @pytest.mark.parametrize(
     "files",
     [
-        {"a.md": SENTENCE, "b/c.md": SENTENCE},
         {"news.en": SENTENCE},
         {"enwiki-latest-pages-articles.xml": as_dump([LONG])},
-        {"metadata.csv": as_table([SENTENCE])},
     ],
-    ids=range(4),
+    ids=range(2),
 )
 def test_other_text_is_read_if_there_is_nothing_else(files):
     documents("my/README.md", "my/a.wav", "my/enwiki-latest-pages-articles-multistream-index.txt")
@@ -86,11 +96,20 @@ def test_other_text_is_read_if_there_is_nothing_else(files):
     assert [file.path for file in resolve("my").files] == paths
 
 
-def test_a_dump_is_not_read_beside_the_text_made_from_it():
-    write("my/wiki.xml", as_dump([LONG]))
-    assert resolve("my").dumps
-    text = write("my/text/AA/wiki_00", as_extracted_docs([LONG]))
-    assert resolve("my").parts == [text]
+def test_a_dump_is_read_and_its_checksums_are_not():
+    dump = write("my/enwiki-20261101-pages-articles.xml", as_dump([LONG]))
+    for name in ("md5", "sha1"):
+        write(f"my/enwiki-20261101-{name}sums.txt", f"{name * 10}  {dump.name}\n")
+    assert [file.path for file in resolve("my").files] == [dump]
+
+
+def test_papers_are_not_left_out_for_the_one_that_was_converted():
+    papers = [write(f"my/2301.{at:05}.pdf", b"%PDF-1.7") for at in range(1, 30)]
+    write("my/2301.00001.txt", LONG)
+    with pytest.raises(WordlabError, match=r"much of the text.*PDF"):
+        resolve("my")
+    documents(*(paper.with_suffix(".txt") for paper in papers))
+    assert len(resolve("my").files) == 29
 
 
 @pytest.mark.parametrize(
@@ -98,14 +117,13 @@ def test_a_dump_is_not_read_beside_the_text_made_from_it():
     [
         ({"a.pdf": LONG, "b.pdf": LONG}, "much of the text.*PDF"),
         ({"texts.zip": LONG}, "much of the text.*unpack it"),
-        ({"a.md": LONG}, "much of the text.*a.md would be left out"),
+        ({"a.rst": LONG}, "much of the text.*a.rst would be left out"),
         ({"a.csv": as_table([LONG], ("year", "url", "body"))}, "'body'.*`text_column`"),
         ({"a.txt": SENTENCE.encode("utf-16")}, "a.txt: is not UTF-8"),
         ({"a.txt": "café au lait".encode("cp1252")}, "a.txt, line 1: is not UTF-8"),
         ({"a.txt": "<html>Not found"}, "a.txt: is an HTML web page"),
-        ({"a.txt": LONG, "all.csv": as_table([LONG])}, "begin with the same text"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_stray_note_does_not_stand_in_for_the_corpus(files, cause):
     documents("my/notes.txt")
@@ -121,13 +139,6 @@ def test_a_table_alone_or_in_a_series_must_have_the_column():
         with pytest.raises(WordlabError, match=r"tags_2.csv: has no column 'text'.*'body'"):
             resolve("my")
         write("my/tags_1.csv", as_table([LONG]))
-
-
-def test_padded_shards_must_all_be_there():
-    for number in (0, 2):
-        write(f"my/train-0000{number}.jsonl", as_json_lines(["ox"]))
-    with pytest.raises(WordlabError, match="part 1 is missing"):
-        resolve("my")
 
 
 def test_data_is_the_corpus_unless_it_holds_no_text():
@@ -152,30 +163,40 @@ def test_a_second_corpus_may_lie_below_the_courses_parts():
 @pytest.mark.parametrize(
     ("names", "cause"),
     [
-        ([f"x-0000{n}-of-00008" for n in range(3)], "shards 3 to 7 are missing after"),
-        (["a-00001-of-00002-9e37.txt"], "shard 0 is missing before"),
-        ([f"x-0000{n}-of-00006.txt" for n in (0, 1, 4, 5)], "shards 2 to 3 are missing between"),
-        ([f"wiki_texts_part_{n}.txt" for n in (2, 3, 4)], "parts 0 to 1 are missing"),
-        (["part_0.txt", "part_2.txt"], r"part 1 is missing between .*_0.txt and .*_2.txt"),
-        (["wiki_00", "wiki_02"], "part 1 is missing"),
+        ([f"x-0000{n}-of-00008" for n in range(3)], "shards 3, 4, 5 and 2 more are missing"),
+        (["a-00001-of-00002-9e37.txt"], "shard 0 is missing beside my/a-00001"),
+        ([f"x-0000{n}-of-00006.txt" for n in (0, 1, 4, 5)], "shards 2, 3 are missing"),
+        ([f"wiki_texts_part_{n}.txt" for n in (2, 3, 4)], "parts 0, 1 are missing"),
         (["part_1.txt", "part_2.txt.gz.crdownload"], "crdownload is an unfinished download"),
-        (["part_1.txt", "part_1 (1).txt"], r"\(1\).txt is a copy of my/part_1.txt"),
-        (["letter.txt", "letter - Copy.txt"], "is a copy of"),
-        (["letter.txt", "letter copy 2.txt"], "is a copy of"),
     ],
-    ids=range(10),
+    ids=range(5),
 )
-def test_a_missing_or_doubled_part_is_an_error(value, names, cause):
+def test_a_missing_part_is_an_error(value, names, cause):
     for name in names:
         write(f"my/{name}")
     with pytest.raises(WordlabError, match=cause):
         resolve(value)
 
 
+@pytest.mark.parametrize("value", ["my", "my/**/*.txt"])
+@pytest.mark.parametrize("name", ["part_1 (1).txt", "part_1 - Copy.txt", "old/part_1.txt"])
+def test_a_file_with_equal_bytes_is_left_out_as_a_copy(value, name):
+    original, copy = write("my/part_1.txt"), write(f"my/{name}")
+    corpus = resolve(value)
+    assert (corpus.parts, corpus.left_out) == ([original], {copy: "a copy of another file"})
+
+
+def test_files_that_only_begin_alike_and_equal_numbered_answers_are_all_read():
+    for year in (2019, 2020):
+        write(f"my/{year}/report.txt", f"{LONG * 40}{year}")
+        write(f"my/answer_{year}.txt", "No comment")
+    assert len(resolve("my").files) == 4
+
+
 def test_the_real_course_must_have_its_last_parts(monkeypatch):
-    monkeypatch.setattr(series, "_LEAST_COURSE_PART_BYTES", 10)
+    monkeypatch.setattr(gaps, "_LEAST_COURSE_PART_BYTES", 10)
     documents(*(f"my/wiki_texts_part_{number}.txt" for number in range(9)))
-    with pytest.raises(WordlabError, match="parts 9 to 10 are missing"):
+    with pytest.raises(WordlabError, match="parts 9, 10 are missing"):
         resolve("my")
 
 
@@ -186,19 +207,24 @@ def test_the_real_course_must_have_its_last_parts(monkeypatch):
         ["x-00001-of-00002.txt", "x-00002-of-00002.txt"],
         ["chapter-2-of-10.txt", "news_2019.txt", "news_2021.txt"],
         ["letter.txt", "letter (1).txt", "letter 2.txt"],
+        ["14_CFR_Part_61.txt", "14_CFR_Part_91.txt"],
+        ["a.txt", "work/records/b.txt", "2020/work/records/c.txt", "2020/d.txt"],
+        ["a.txt", "b.txt", *(f"{name}.md" for name in "cdefg")],
     ],
-    ids=range(4),
+    ids=range(7),
 )
-def test_documents_may_skip_numbers_and_share_a_name(names):
+def test_ordinary_documents_are_all_read(names):
     files = documents(*(f"my/{name}" for name in names))
     assert sorted(resolve("my").parts) == sorted(files)
 
 
-def test_a_file_that_was_not_surveyed_is_still_read_by_its_content(monkeypatch):
-    monkeypatch.setattr(survey, "_FILES_ALL_OPENED", 1)
+def test_a_file_that_was_not_surveyed_is_checked_when_it_is_read(monkeypatch):
+    monkeypatch.setattr(survey, "FILES_OPENED", 1)
     write("my/1.txt", "ox")
-    write("my/2.txt", as_json_lines(["emu"], "body"))
-    assert articles_of("my", text_column="body") == [["ox"], ["emu"]]
+    write("my/2.txt", "%PDF-1.7")
+    corpus = resolve("my")
+    with pytest.raises(WordlabError, match=r"2\.txt: is a PDF"):
+        list(corpus.blocks())
 
 
 def test_too_many_files_are_refused(monkeypatch):
@@ -232,24 +258,6 @@ def test_a_file_is_read_once_however_many_links_it_has():
         Path(name).parent.mkdir(parents=True)
         Path(name).symlink_to(blob.resolve())
     assert articles_of("my") == [["ox"]]
-
-
-@pytest.mark.parametrize("name", ["all.txt", "clean/0.txt"])
-def test_a_joined_or_cleaned_version_beside_the_documents_is_an_error(name):
-    texts = [f"Letter {number}: {LONG}\n" for number in range(3)]
-    for number, text in enumerate(texts):
-        write(f"my/{number}.txt", text)
-    assert resolve("my")
-    write(f"my/{name}", "".join(texts) if name == "all.txt" else texts[0].lower().replace(":", ""))
-    with pytest.raises(WordlabError, match="begin with the same text"):
-        resolve("my")
-
-
-@pytest.mark.parametrize("name", ["part-0000{}-3f1c2a9e-7b1d-c000.jsonl", "news_0{}01.jsonl"])
-def test_sparks_parts_and_dates_may_skip(name):
-    for number in (1, 3):
-        write(f"my/{name.format(number)}", as_json_lines(["ox"]))
-    assert len(resolve("my").files) == 2
 
 
 def test_a_glob_names_the_folders_that_it_does_not_enter():

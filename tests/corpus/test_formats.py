@@ -1,7 +1,6 @@
 import gzip
 import io
 import json
-import random
 import tarfile
 import zipfile
 from pathlib import Path
@@ -43,7 +42,6 @@ RECORDS = {
     "wiki_00": as_extracted_json,
     "wiki_01": as_extracted_docs,
 }
-NEWS = [line[:9000] for line in next(resolve("starter").blocks()).decode().splitlines()[:40]]
 
 
 @pytest.fixture(autouse=True)
@@ -52,10 +50,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", RECORDS)
-def test_every_format_gives_the_same_articles_under_any_name(name):
+def test_every_format_gives_the_same_articles_with_its_suffix_or_none(name):
     content = write(name, RECORDS[name](TEXTS)).read_bytes()
     assert articles_of(name) == articles_of(write("export", content)) == WORDS
-    assert articles_of(write("export.txt", content)) == WORDS
+    for stored in (content, gzip.compress(content)):  # whatever the name says of compression
+        assert articles_of(write(f"{name}.gz", stored)) == WORDS
     if name != "a.parquet":
         windows = b"\xef\xbb\xbf" + content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
         assert articles_of(write(f"{name}.gz", gzip.compress(windows))) == WORDS
@@ -104,7 +103,7 @@ def test_paragraphs_and_files_do_not_depend_on_where_reads_end(monkeypatch, text
     [
         ("a.csv", as_table(TEXTS, ("year", "url", "body"))),
         ("a.tsv", "Speeches\n\n" + as_table(TEXTS, ("year", "url", "body"), delimiter="\t")),
-        ("a.txt", as_table(TEXTS, ("year", "url", "body"), delimiter="\t")),
+        ("export", as_table(TEXTS, ("year", "url", "body"), delimiter="\t")),
         ("a.parquet", as_parquet(TEXTS, "body")),
         ("a.jsonl", as_json_lines(TEXTS, "body")),
     ],
@@ -196,74 +195,23 @@ def test_another_format_is_refused_by_name_before_any_work(name, content, cause)
         "text\nis the first line\n",
         f"1\t{SENTENCE}\n2\t{SENTENCE}\n",
         f"Dear John, hello\nWell, {SENTENCE}\n{SENTENCE}\n{SENTENCE}, yes, and no\n",
+        "Well, " + f"{SENTENCE}\nThen, " * 9 + "home\n",
+        "".join(f"{f'{SENTENCE} ' * 4}"[at : at + 140] + "\n" for at in range(60)),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_text_that_resembles_a_format_is_text(text):
     assert articles_of(write("a.txt", text)) == words_of(text.splitlines())
 
 
-def typed(texts):
-    """Wrapped by eye, at a ragged margin."""
-    chance, lines = random.Random(0), []
-    for text in texts:
-        while text:
-            line = as_paragraphs([text], chance.randint(66, 72)).partition("\n")[0]
-            lines.append(line)
-            text = text[len(line) :].strip()
-    return "\n".join(lines) + "\n"
-
-
 @pytest.mark.parametrize(
-    "text",
-    [
-        as_paragraphs(NEWS),
-        as_paragraphs(NEWS, 120).replace("\n", "\r\n"),
-        as_paragraphs([" ".join(made_up_lines())]),
-        as_paragraphs(made_up_lines()),
-        typed(NEWS),
-        as_paragraphs(NEWS).replace("\n", "\n\n"),
-    ],
-    ids=["book", "wide", "cleaned text", "short paragraphs", "typed", "double-spaced"],
+    ("name", "way_out"), [("a.tsv", "suffix .tsv"), ("a.jsonl", ".jsonl"), ("wiki_01", "no suffix")]
 )
-def test_wrapped_text_needs_the_article_setting(text):
-    with pytest.raises(WordlabError, match=r"book.txt: is wrapped at about \d+ columns.*`article`"):
-        resolve(write("book.txt", text))
-    assert articles_of("book.txt", article="line") == words_of(text.splitlines())
-
-
-def sequences(lengths, name):
-    chance = random.Random(0)
-    return [
-        " ".join(name(chance.randrange(400)) for _ in range(chance.choice(lengths)))
-        for _ in range(500)
-    ]
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        " ".join(NEWS).replace(". ", ".\n").splitlines(),
-        [line.lower() for line in " ".join(NEWS).split(". ") if len(line) < 110],
-        [" ".join(line.split()[:10]) for line in " ".join(NEWS).split(". ")],
-        sequences([20], str),
-        sequences([10], "node{:03}".format),
-        sequences([19, 20], str),
-        sequences([11, 12], "{:04}".format),
-        sequences(range(2, 9), "item{}".format),
-        sequences([3, 6, *[8] * 20], "sku{:05}".format),
-        [line[:140] for line in NEWS],
-    ],
-    ids=range(10),
-)
-def test_sentences_baskets_and_walks_are_not_wrapped(lines):
-    assert articles_of(write("a.txt", as_lines(lines))) == words_of(lines)
-
-
-def test_one_wrapped_note_among_documents_is_no_error():
-    write("texts/a.txt", as_lines(NEWS))
-    write("texts/b.txt", as_paragraphs(NEWS[:1]))
-    assert len(resolve("texts").files) == 2
+def test_records_under_the_name_of_text_are_not_taken_for_words(name, way_out):
+    content = RECORDS[name]([SENTENCE])
+    with pytest.raises(WordlabError, match=f"a.txt: is named as text.*{way_out}, or set `article"):
+        resolve(write("a.txt", content))
+    assert articles_of("a.txt", article="line") == words_of(content.splitlines())
 
 
 def test_an_address_with_no_suffix_is_read_by_its_content(monkeypatch):
@@ -271,13 +219,10 @@ def test_an_address_with_no_suffix_is_read_by_its_content(monkeypatch):
     served = {
         "a": as_json_lines(TEXTS),
         "b": as_dump([f"{{{{stub}}}}[[{article}]]"]),
-        "c": as_paragraphs(NEWS),
     }
     monkeypatch.setattr(downloading, "download", lambda url, path: write(path, served[url[-1]]))
     assert articles_of("http://127.0.0.1/a") == WORDS
     assert articles_of("http://127.0.0.1/b") == [article.split()]
-    with pytest.raises(WordlabError, match="is wrapped"):
-        articles_of("http://127.0.0.1/c")
     with pytest.raises(WordlabError, match="unpack it"):
         resolve("http://127.0.0.1/text8.zip")
 

@@ -80,7 +80,7 @@ def test_both_parsers_read_any_rows_alike(monkeypatch, delimiter, rows):
 
 
 def test_regular_rows_are_all_parsed_by_pyarrow(monkeypatch):
-    monkeypatch.delattr(delimited, "_parse_with_csv")
+    monkeypatch.delattr(delimited, "_cells")
     for saved in ("semicolons", "empty rows", "joined files", "no last line end"):
         assert articles_of(write("a.csv", AS_SAVED[saved])) == words_of(TEXTS)
 
@@ -106,9 +106,38 @@ def test_a_single_column_needs_no_quotes_for_its_commas():
     assert articles_of("a.csv") == words_of(["ox, emu", "elk, yak", "", '"Yes," she said'])
 
 
-def test_lines_with_no_header_are_text_whatever_the_suffix():
-    for lines in ([SENTENCE, f"{SENTENCE}, too"], ["milk,tea", "ham,egg,jam", "tea", "a,b,c,d"]):
-        assert articles_of(write("a.csv", "\n".join(lines))) == words_of(lines)
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "lines",
+    [["1,2,3,4,5", "6,7,8,9,10"], ["milk,tea,", "tea,ham,milk", "ham,,"], ["a,b", "c", "d,e,f"]],
+    ids=["walks", "padded baskets", "baskets"],
+)
+def test_a_table_with_no_header_must_be_asked_for(lines, delimiter):
+    write("a.csv", "\n".join(lines).replace(",", delimiter))
+    with pytest.raises(WordlabError, match=r'a.csv: has no column.* to "\*" if there is no header'):
+        articles_of("a.csv")
+    expected = words_of(line.replace(",", " ") for line in lines)
+    assert articles_of("a.csv", text_column="*") == expected
+
+
+@pytest.mark.parametrize("column", ["text", "comment"])
+def test_a_survey_is_not_taken_for_walks(column):
+    write("a.csv", "Q1,Q2,Q3,Q4,Q5\n" + f"female,agree,agree,no,{SENTENCE}\n" * 9)
+    with pytest.raises(WordlabError, match="its columns are 'Q1', 'Q2', 'Q3', 'Q4', 'Q5'"):
+        articles_of("a.csv", text_column=column)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"year"\t"text"\n"1"\t1790\t"ox \\"emu\\""\n"2"\t1791\tNA\n"3"\tNA\t"NA elk"\n',
+        'year\ttext\n1\t1790\tox "emu"\n2\t1791\tNA\n3\tNA\tNA elk\n',
+        '"","year","text"\n"1",1790,"ox ""emu"""\n"2",1791,NA\n"3",NA,"NA elk"\n',
+    ],
+    ids=["write.table", "without quotes", "write.csv"],
+)
+def test_a_table_as_r_writes_it(content):
+    assert articles_of(write("a.csv", content)) == [["ox", '"emu"'], [], ["NA", "elk"]]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +160,7 @@ def test_lines_with_no_header_are_text_whatever_the_suffix():
         ),
         (f'Books\nid,body\n1,"{SENTENCE * 1100}"\n', "are 'id', 'body'"),
         (f"body\n{SENTENCE}, yes\n{SENTENCE}\n", "its columns are 'body'"),
-        (f"3,{SENTENCE}\n4,{SENTENCE}\n", "no header row, add one"),
+        (f"3,{SENTENCE}\n4,{SENTENCE}\n", "if there is no header row"),
     ],
     ids=range(12),
 )
@@ -141,25 +170,7 @@ def test_a_doubtful_table_is_an_error(content, cause):
 
 
 @pytest.mark.parametrize(
-    "lines",
-    [["1\t2\t3\t4\t5", "6\t7\t8\t9\t10"] * 3, ["milk,tea,", "tea,ham,milk", "ham,,"] * 3],
-    ids=["walks", "padded baskets"],
-)
-def test_even_rows_of_items_need_no_header(lines):
-    assert articles_of(write("a.csv", "\n".join(lines))) == words_of(lines)
-
-
-@pytest.mark.parametrize(
     "content", [AS_SAVED["title"], as_table(TEXTS, ("2019", "Where is it?", "text"))], ids=range(2)
 )
 def test_a_table_with_the_column_is_known_under_any_name(content):
     assert articles_of(write("export", content)) == words_of(TEXTS)
-
-
-def test_only_a_file_named_as_text_can_be_forced_to_be_lines():
-    lines = ["Otter\tA mammal", *[f"Heron\t{SENTENCE}"] * 3]
-    with pytest.raises(WordlabError, match="`article: line`"):
-        articles_of(write("a.txt", "\n".join(lines)))
-    assert articles_of("a.txt", article="line") == words_of(lines)
-    with pytest.raises(WordlabError, match="no column"):
-        articles_of(write("a.tsv", "\n".join(lines)), article="line")

@@ -68,6 +68,12 @@ def test_each_form_gives_the_same_questions(read, form):
     assert list(map(folded, read(SAME[form]))) == EXPECTED
 
 
+@pytest.mark.parametrize("kind", ["family", "3"])
+def test_a_column_for_each_word_makes_analogies_and_not_rated_pairs(read, kind):
+    table = f",type,word1,word2,word3,target\n0,{kind},boy,girl,king,queen\n1,{kind},a,b,c,d\n"
+    assert read(table, "exam.csv")[0] == EXPECTED[0]._replace(category=kind)
+
+
 def test_compressed(read):
     assert read(gzip.compress(GOOGLE.encode()), "exam.txt.gz") == EXPECTED
 
@@ -92,7 +98,7 @@ def test_chinese_with_full_width_punctuation(read):
         (GOOGLE.encode("utf-16"), "save it as UTF-8"),
         (GOOGLE.encode("utf-16-le"), "save it as UTF-8"),
         ("né née a b".encode("latin-1"), "save it as UTF-8"),
-        pytest.param("x" * 200_000, "line 1: is over 100,000 characters", id="long line"),
+        (",word1,word2,word3,score\n0,a,b,c,7\n", "line 2: a question is four words"),
     ],
 )
 def test_a_fault_names_the_file_and_the_cause(read, content, message):
@@ -134,6 +140,7 @@ def test_pairs_that_cross_to_too_many_questions_are_refused(tmp_path, monkeypatc
 
 
 words = st.text(st.characters(categories=["L", "N"]) | st.sampled_from("'\",;=-"), min_size=1)
+words = words.filter(lambda word: not word.endswith('"'))  # quotes around a word are dropped
 
 
 @settings(derandomize=True, deadline=None, max_examples=100, database=None)

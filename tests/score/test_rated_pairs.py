@@ -45,6 +45,8 @@ SAME = {
     "a sep line": lines("{a};{b};{r}", "sep=;\nw1;w2;sim"),
     "comments": lines("{a}\t{b}\t{r}", "# from 2002\n#old\tpair\t3\n// more") + "# end\n",
     "an index": lines("{n},{a},{b},{r}", ",word1,word2,score"),
+    "a last row with only its number": lines("{n},{a},{b},{r}", ",word1,word2,score") + "3,,,\n",
+    "a title of three words": lines("{a}, {b}, {r}", "My own pairs"),
     "an index and no header": lines("{n}\t{a}\t{b}\t{r}"),
     "an index and spaces": lines("{n} {a} {b} {r}"),
     "an index and whole ratings": lines("{n}0 {a} {b} {r}", "id x y rating"),

@@ -56,6 +56,7 @@ SAME = {
     "word2vec text": TEXT,
     "glove": GLOVE,
     "glove with <unk>": GLOVE + "<unk> 0.1 0.1\n",
+    "glove with a header": TEXT + "<unk> 0.1 0.1\n",
     "trailing spaces": TEXT.replace("\n", " \n"),
     "crlf": TEXT.replace("\n", "\r\n"),
     "cr": TEXT.replace("\n", "\r"),
@@ -357,3 +358,29 @@ def test_a_matrix_without_words_is_refused(read):
 def test_the_header_of_pandas_is_no_word(read, label):
     vectors = read(f"{label}\t0\t1\t2\nox\t0.5\t1.5\t2.5\n")
     assert (vectors.words, vectors.matrix.tolist()) == (["ox"], [[0.5, 1.5, 2.5]])
+
+
+def test_a_word_whose_numbers_count_up_is_no_header(read):
+    assert read("a 0 1 2\nox 0.5 1.5 2.5\n").words == ["a", "ox"]
+
+
+@pytest.mark.parametrize("content", [TEXT.encode(), binary()], ids=["text", "binary"])
+def test_the_content_says_whether_a_file_is_compressed(read, content):
+    assert read(content, "v.gz").words == read(gzip.compress(content), "v.bz2").words == WORDS
+
+
+@pytest.mark.parametrize("form", ["word2vec text", "glove with <unk>", "word2vec.c binary"])
+def test_a_limit_takes_the_first_rows(tmp_path, form):
+    path = tmp_path / "v"
+    path.write_bytes(SAME[form].encode() if isinstance(SAME[form], str) else SAME[form])
+    for limit in (1, 2, 3, 9):
+        vectors = read_vectors(path, limit)
+        assert vectors.words == WORDS[:limit] and np.array_equal(vectors.matrix, MATRIX[:limit])
+
+
+@pytest.mark.parametrize("header", [b"", b"900 2\n"])
+def test_a_limit_stops_the_reading(tmp_path, monkeypatch, header):
+    monkeypatch.setattr(reading, "CHUNK_BYTES", 200)
+    path = tmp_path / "v"
+    path.write_bytes(header + b"".join(b"w%d 1.5 2.5\n" % at for at in range(99)) + b"damage\n")
+    assert read_vectors(path, 30).words == [f"w{at}" for at in range(30)]

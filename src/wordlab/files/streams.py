@@ -1,6 +1,7 @@
 """Opening the files that users bring, plain or compressed."""
 
 import io
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from wordlab.errors import WordlabError
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 NOT_UTF8 = "is not UTF-8 text; save it as UTF-8"
+WEB_PAGE = rb"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.{0,999}?-->\s*)?<(!doctype html|html[\s>]|head>)"
 
 # xopen picks among these, and each has an exception of its own for damaged data.
 _DECOMPRESSORS = ("zlib", "isal", "igzip", "lzma", "zstd")
@@ -23,7 +25,9 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
     with read_errors(path):
         if path.suffix.lower() in COMPRESSIONS and path.stat().st_size == 0:
             raise EOFError("it has 0 bytes")
-        with xopen(path, "rb", threads=0) as stream:
+        # A file with no name leaves xopen to go by the content.
+        nameless = os.fdopen(os.open(path, os.O_RDONLY), "rb")
+        with nameless, xopen(nameless, "rb", threads=0) as stream:
             yield stream
 
 
@@ -40,10 +44,9 @@ def read_errors(path: Path) -> Iterator[None]:
         from_decompressor = any(name in type(error).__module__ for name in _DECOMPRESSORS)
         if not (from_decompressor or isinstance(error, OSError | EOFError)):
             raise
-        cause = (
-            "a web page, not the data" if is_web_page(path) else f"damaged or cut short ({error})"
-        )
-        raise WordlabError(f"{path}: is {cause}; download or copy it again") from error
+        raise WordlabError(
+            f"{path}: is damaged or cut short ({error}); download or copy it again"
+        ) from error
 
 
 @contextmanager
@@ -51,9 +54,3 @@ def open_text(path: Path) -> Iterator[TextIO]:
     """Open UTF-8 text, with or without a BOM, with any line ends."""
     with open_bytes(path) as stream:
         yield io.TextIOWrapper(stream, encoding="utf-8-sig")
-
-
-def is_web_page(path: Path) -> bool:
-    """Whether this is what a server sends when it refuses a download."""
-    with path.open("rb") as file:
-        return file.read(1024).lstrip().lower().startswith((b"<!doctype html", b"<html"))

@@ -1,31 +1,22 @@
 """Which exams a run has, and under which names. The plan imports this, so it stays light."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
-from wordlab.score.question_files import exam_name, numbered_lines
-from wordlab.score.questions import GOOGLE, Exam, google_exam, is_marked_as_analogies, read_exam
+from wordlab.score.questions import GOOGLE, Exam, exam_name, google_exam, read_exam
 from wordlab.score.rated_pairs import PairSet, holds_pairs, read_pairs
 
 CLOZE = "cloze"
 SIMILARITY_FILES = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}
 
-_LINES_THAT_TELL = 100
-
 
 def read_set(path: Path) -> Exam | PairSet:
     """Analogies or rated pairs: the content tells which."""
-    if not path.is_dir():
-        with closing(numbered_lines(path)) as lines:
-            head = [line for _, line in islice(lines, _LINES_THAT_TELL)]
-        if not is_marked_as_analogies(head) and holds_pairs(head):
-            return read_pairs(path)
-    return read_exam(path)
+    return read_pairs(path) if not path.is_dir() and holds_pairs(path) else read_exam(path)
 
 
 def built_in_pairs() -> list[PairSet]:

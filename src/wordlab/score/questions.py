@@ -1,29 +1,29 @@
 """Analogy questions: Google's format, the course's CSV, and folders in the layout of BATS."""
 
-import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, pairwise, permutations
+from itertools import islice, permutations
 from pathlib import Path
 from typing import NamedTuple
 
+from wordlab.corpus.formats.tables import SPACES, Cells, Table, headed_table, heading
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
-from wordlab.score.question_files import Lines, exam_name, numbered_lines, unquoted
 from wordlab.vectors.folding import fold
 
 GOOGLE = "google"
 SEMANTIC, SYNTACTIC = "semantic", "syntactic"
 MAX_QUESTIONS = 2_000_000
 
-_TITLE_LINES = 10  # a spreadsheet's export may have a title above the header
-_COLONS = (":", "\N{FULLWIDTH COLON}")
+COLONS = (":", "\N{FULLWIDTH COLON}")
+
 _UNNAMED_CATEGORY = "questions"
 _NOT_RELATIONS = {"readme", "license", "licence"}
 _SYNTACTIC_NAME = re.compile(r"gram|[id]\d\d\b")  # Google's grammar; BATS's morphology
-_CSV_HEADER = re.compile(r"""(?:^|([,;\t]))[ "]*question[ "]*(?:([,;\t])|$)""", re.IGNORECASE)
+_FIRST_WORDS = ("word1", "word2", "word3")
+_ANSWERS = ("word4", "target", "answer")
 
 
 class Question(NamedTuple):
@@ -57,6 +57,11 @@ class Exam:
         return members
 
 
+def exam_name(path: Path) -> str:
+    stem = re.sub(r"(\.(txt|csv|tsv|gz|bz2|xz|zst))+$", "", fold(path.absolute().name))
+    return re.sub(r"\W+", "_", stem).strip("_")[:40] or "questions"
+
+
 def google_exam() -> Exam:
     return read_exam(BUILT_IN / "questions-words.txt", GOOGLE)
 
@@ -83,39 +88,26 @@ def course_rows(exam: Exam) -> list[dict[str, str]]:
     ]
 
 
-def is_marked_as_analogies(head: Sequence[str]) -> bool:
-    """Whether a category's heading stands above a question, or the course's header anywhere."""
-    headed = any(
-        line.lstrip().startswith(_COLONS) and len(below.split()) == 4
-        for line, below in pairwise(head)
-    )
-    # "question,answer,7" is a rated pair.
-    return headed or any(_header_delimiter(line) for line in head if not re.search(r"\d", line))
-
-
-def _header_delimiter(line: str) -> str | None:
-    if not (header := _CSV_HEADER.search(line)):
-        return None
-    delimiter = header[1] or header[2] or ","
-    is_question = delimiter == "\t" and len(line.split()) == 4 and "category" not in line.lower()
-    return None if is_question else delimiter
+def is_question_header(cells: Cells) -> bool:
+    """The course's, or one with a column for each word."""
+    names = {*map(heading, cells)}
+    if names.issuperset(_FIRST_WORDS):
+        return True
+    # "question,answer,7" is a rated pair, and "question questions ox oxen" a question.
+    is_question = len(cells) == 4 and all(cells) and not names & {"category", "subcategory"}
+    return "question" in names and not is_question and not re.search(r"\d", "".join(cells))
 
 
 def _file_questions(path: Path) -> Iterator[Question]:
-    lines = numbered_lines(path)
-    head = list(islice(lines, _TITLE_LINES))
-    for place, (_, line) in enumerate(head):
-        if delimiter := _header_delimiter(line):
-            return _csv_questions(path, chain(head[place:], lines), delimiter)
-    return _google_questions(path, chain(head, lines))
+    table = headed_table(path, is_question_header)
+    return _table_questions(table) if table else _google_questions(path)
 
 
-def _google_questions(path: Path, lines: Lines) -> Iterator[Question]:
+def _google_questions(path: Path) -> Iterator[Question]:
     category, kind = _UNNAMED_CATEGORY, SEMANTIC
-    for number, line in lines:
-        words = line.split()
-        if words[0].startswith(_COLONS):
-            category = _category(line)
+    for number, words in Table(path, SPACES).rows():
+        if words[0].startswith(COLONS):
+            category = _category(" ".join(words))
             kind = _kind(category)
         elif not _is_comment(words):
             yield _question(words, category, kind, path, number)
@@ -126,22 +118,17 @@ def _is_comment(words: list[str]) -> bool:
     return words[0] in ("#", "//") or (words[0].startswith(("#", "//")) and len(words) != 4)
 
 
-def _csv_questions(path: Path, lines: Lines, delimiter: str) -> Iterator[Question]:
-    header: list[str] = []
-    for number, line in lines:
-        try:
-            (cells,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-        except csv.Error as error:
-            raise WordlabError(f"{path}, line {number}: {error}") from None
-        names = [re.sub(r"[\s_-]", "", cell).lower() for cell in cells]
-        if not header or names == header:
-            header = names
-        elif any(names):
-            row = dict(zip(header, cells, strict=False))
-            category = _category(row.get("subcategory") or row.get("category", ""))
-            kind = row.get("category", "").strip().lower()
-            kind = kind if kind in (SEMANTIC, SYNTACTIC) else _kind(category)
-            yield _question(row.get("question", "").split(), category, kind, path, number)
+def _table_questions(table: Table) -> Iterator[Question]:
+    names = [*map(heading, table.names)]
+    answer = [name for name in _ANSWERS if name in names][:1]
+    columns = ["question"] if "question" in names else [*_FIRST_WORDS, *answer]
+    for number, cells in table.rows():
+        row = dict(zip(names, cells, strict=False))
+        category = _category(row.get("subcategory") or row.get("category") or row.get("type", ""))
+        kind = row.get("category", "").strip().lower()
+        kind = kind if kind in (SEMANTIC, SYNTACTIC) else _kind(category)
+        words = [word for name in columns for word in row.get(name, "").split()]
+        yield _question(words, category, kind, table.path, number)
 
 
 def _bats_questions(folder: Path) -> Iterator[Question]:
@@ -152,14 +139,13 @@ def _bats_questions(folder: Path) -> Iterator[Question]:
             continue
         category = _category(path.stem)
         kind = _kind(category)
-        pairs = [_pair(line, path, number) for number, line in numbered_lines(path)]
+        pairs = [_pair(cells, path, number) for number, cells in Table(path, SPACES).rows()]
         for (a, (b, *_)), (c, answers) in permutations(pairs, 2):
             yield Question(a, b, c, answers, category, kind)
 
 
-def _pair(line: str, path: Path, number: int) -> tuple[str, tuple[str, ...]]:
-    cells = "/".join(part.strip() for part in line.split("/")).split()
-    word, *rest = map(unquoted, cells)
+def _pair(cells: Cells, path: Path, number: int) -> tuple[str, tuple[str, ...]]:
+    word, *rest = re.sub(" ?/ ?", "/", " ".join(cells)).split(" ")
     answers = tuple(filter(None, rest[0].split("/"))) if len(rest) == 1 else ()
     if not answers:
         raise WordlabError(

@@ -1,24 +1,28 @@
 """Files of rated pairs: two words and a number on each line, perhaps among other columns."""
 
-import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 from unicodedata import normalize
 
+from wordlab.corpus.formats.tables import (
+    DELIMITERS,
+    SPACES,
+    Cells,
+    Table,
+    bare_table,
+    headed_table,
+    heading,
+)
 from wordlab.errors import WordlabError
-from wordlab.score.question_files import exam_name, numbered_lines, unquoted
+from wordlab.score.questions import COLONS, exam_name, is_question_header
 
 MAX_PAIRS = 1_000_000
 
-type Cells = list[str]
-
-_SPACES = " "
-_DELIMITERS = ("\t", ";", ",", _SPACES)  # commas come late, since they may be decimal ones
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
 _LONGEST_NUMBER = 40
 _LABEL_VALUES = 10
@@ -47,67 +51,55 @@ class PairSet:
     built_in: bool = False
 
 
-def holds_pairs(head: Sequence[str]) -> bool:
+def holds_pairs(path: Path) -> bool:
     """Whether a file's first lines are rated pairs, rather than analogies."""
-    lines = [line for line in head if not _is_comment(line)]
-    delimiters = _likely_delimiters(lines)
-    rows = [line.split() for line in lines]
-    if not delimiters or delimiters[0] in ";," or any(len(row) != 4 for row in rows):
-        return bool(delimiters)
+    table = _table(path)
+    rows = [*filter(None, map(_trimmed, table.top()))]
+    is_headed = any(row[0].startswith(COLONS) and len(below) == 4 for row, below in pairwise(rows))
+    rated = [*map(_is_rated, rows)]
+    if is_headed or not any(rated) or headed_table(path, is_question_header):
+        return False
+    if not table.delimiter.isspace() or any(len(row) != 4 for row in rows):
+        return _mostly(rated[rated.index(True) + 1 :])
     # Four fields may be an analogy of numbers or IDs, such as "one 1 two 2".
-    named = _names_a_rating(rows[0][2:])
     fractions = any(_is_number(row[-1]) and not row[-1].isdigit() for row in rows)
     # In an analogy, the second pair is of the same kinds as the first.
     kinds = [[*map(_is_number, row)] for row in rows]
-    return named or fractions or _mostly([row[:2] != row[2:] for row in kinds])
+    return _names_a_rating(rows[0][2:]) or fractions or _mostly([k[:2] != k[2:] for k in kinds])
 
 
 def read_pairs(path: Path, name: str | None = None) -> PairSet:
-    numbered = (line for line in numbered_lines(path) if not _is_comment(line[1]))
-    lines = dict(islice(numbered, MAX_PAIRS + 1))
-    if len(lines) > MAX_PAIRS:
+    table = _table(path)
+    trimmed = ((number, row) for number, cells in table.rows() if (row := _trimmed(cells)))
+    rows = dict(islice(trimmed, MAX_PAIRS + 1))
+    if len(rows) > MAX_PAIRS:
         raise WordlabError(f"{path}: holds over {MAX_PAIRS:,} pairs")
-    faults = []
-    # Tabs that line columns up leave empty cells, and the file is then read by its spaces.
-    for delimiter in _likely_delimiters([*islice(lines.values(), 100)]):
-        rows = {number: _cells(line, delimiter) for number, line in lines.items()}
-        try:
-            pairs = _pairs(path, {number: row for number, row in rows.items() if row})
-        except WordlabError as fault:
-            faults.append(fault)
-        else:
-            return PairSet(name or exam_name(path), pairs)
-    raise faults[0] if faults else WordlabError(f"{path}: holds no line of two words and a number")
+    if table.delimiter == "\t" and all(len(row) - row.count("") <= 3 for row in rows.values()):
+        rows = {number: [*filter(None, row)] for number, row in rows.items()}  # lined up with tabs
+    return PairSet(name or exam_name(path), _pairs(path, rows))
 
 
-def _is_comment(line: str) -> bool:
-    """As in gensim, but for a pair of hashtags."""
-    line = line.lstrip(' \t"')
-    return line.startswith(("#", "//")) and not re.match(r'#\w+[\s,;"]+#\w', line)
+def _table(path: Path) -> Table:
+    return bare_table(path, DELIMITERS + SPACES, least_cells=3)
 
 
-def _likely_delimiters(lines: Sequence[str]) -> list[str]:
-    def fits(delimiter: str) -> bool:
-        rows = filter(None, (_cells(line, delimiter) for line in lines))
-        rated = [len(row) >= 3 and any(map(_is_number, row)) for row in rows]
-        return any(rated) and _mostly(rated[rated.index(True) :][1:] or [True])
+def _trimmed(cells: Cells) -> Cells:
+    """Nothing for a bare row number, or a comment as gensim has them. Hashtags may be rated."""
+    row = [cell.strip() for cell in cells]
+    while row and not row[-1]:
+        row.pop()
+    line = " ".join(row)
+    return [] if (len(row) == 1 and line.isdigit()) or re.match(r"//|#(?!\w+ #\w)", line) else row
 
-    return [*filter(fits, _DELIMITERS)]
 
-
-def _cells(line: str, delimiter: str) -> Cells:
-    if delimiter == _SPACES:
-        return [*map(unquoted, line.split())]
-    (cells,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def _is_rated(row: Cells) -> bool:
+    return len(row) >= 3 and any(map(_is_number, row))
 
 
 def _pairs(path: Path, rows: dict[int, Cells]) -> list[RatedPair]:
-    rated = [row for row in rows.values() if len(row) >= 3 and any(map(_is_number, row))]
-    ((width, _),) = Counter(map(len, reversed(rated))).most_common(1)
+    if not (rated := [*filter(_is_rated, rows.values())]):
+        raise WordlabError(f"{path}: holds no line of two words and a number")
+    width = mode(map(len, reversed(rated)))
     columns = [*zip(*(row for row in rated if len(row) == width), strict=True)]
     numeric = [place for place in range(width) if _mostly([*map(_is_number, columns[place][:999])])]
 
@@ -156,19 +148,19 @@ def _is_faulty_pair(row: Cells, width: int) -> bool:
 
 
 def _names_the_columns(row: Cells, width: int) -> bool:
-    words = sum(bool(_WORD_HEADING.fullmatch(_heading(cell))) for cell in row)
+    words = sum(bool(_WORD_HEADING.fullmatch(heading(cell))) for cell in row)
     return len(row) >= width and words == 2
 
 
 def _names_a_rating(row: Cells) -> bool:
-    return any(wanted.fullmatch(_heading(cell)) for wanted in _RATING_HEADINGS for cell in row)
+    return any(wanted.fullmatch(heading(cell)) for wanted in _RATING_HEADINGS for cell in row)
 
 
 def _choose_columns(
     path: Path, columns: list[tuple[str, ...]], numeric: list[int], header: Cells
 ) -> tuple[int, int, int]:
     """The places of the two words and of the rating."""
-    headings = [*map(_heading, header[: len(columns)])]
+    headings = [*map(heading, header[: len(columns)])]
     filled = [place for place, column in enumerate(columns) if any(column)]
     if filled and filled[0] in numeric and _names_a_rating(header[filled[0] : filled[0] + 1]):
         filled.append(filled.pop(0))  # the rating comes first, and is no index or ID
@@ -206,10 +198,6 @@ def _word_columns(
 def _is_index(column: Sequence[str]) -> bool:
     numbers = [cell for cell in column[1:] if cell]
     return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
-
-
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell).lower()
 
 
 def _is_number(cell: str) -> bool:

@@ -66,21 +66,33 @@ def as_vectors(source: AnyVectors) -> WordVectors:
             f"expected a WordVectors, gensim's KeyedVectors or the path of a vector file, "
             f"but got a {type(source).__name__}"
         )
-    return _checked(type(keyed).__name__, WordVectors(keyed.index_to_key, keyed.vectors))
+    counts = getattr(keyed, "expandos", {}).get("count")
+    return _checked(type(keyed).__name__, WordVectors(keyed.index_to_key, keyed.vectors, counts))
 
 
-def read_vectors(path: Path) -> WordVectors:
-    """Read a file of any supported format: plain, compressed, or alone in an archive."""
+def read_vectors(path: Path, limit: int | None = None, keep_unk: bool = False) -> WordVectors:
+    """Read a file of any supported format: plain, compressed, or alone in an archive.
+
+    Reading stops after `limit` rows. `keep_unk` keeps the mean vector that GloVe appends.
+    """
+    read = partial(_read_stream, limit=limit, keep_unk=keep_unk)
     with open_bytes(path) as stream:
         head = stream.read(CHUNK_BYTES)
+        if archives.is_zip(head) and head.startswith(b"wordlab-model.json", 30):
+            raise WordlabError(
+                f"{path}: is a model that wordlab.models saved; open it with Word2Vec.load or "
+                "KeyedVectors.load"
+            )
         if archives.is_zip(head):
-            return archives.read_zip(path, _read_stream)
+            return archives.read_zip(path, read)
         if archives.is_tar(head):
-            return archives.read_tar(path, _read_stream)
-        return _read_stream(str(path), stream, head)
+            return archives.read_tar(path, read)
+        return read(str(path), stream, head)
 
 
-def _read_stream(name: str, stream: IO[bytes], head: bytes = b"") -> WordVectors:
+def _read_stream(
+    name: str, stream: IO[bytes], head: bytes = b"", *, limit: int | None, keep_unk: bool
+) -> WordVectors:
     """`head` is what has been read of the stream. Memory follows the content, not the header."""
     chunks = iter(partial(stream.read, CHUNK_BYTES), b"")
     head = (head or next(chunks, b"")).removeprefix(codecs.BOM_UTF8)
@@ -88,29 +100,34 @@ def _read_stream(name: str, stream: IO[bytes], head: bytes = b"") -> WordVectors
         if head.startswith(start):
             raise WordlabError(f"{name}: {problem}")
     if header := _HEADER.match(head.lstrip(b"\r\n")):
-        rows = _read_word2vec(name, header, head, chunks)
+        rows = _read_word2vec(name, header, head, chunks, limit)
+        is_appended = len(rows.words) > int(header[1])
     else:
-        rows = _read_glove(name, head, chunks)
+        rows = _read_glove(name, head, chunks, limit)
+        is_appended = len(rows.words) > 1 and rows.words[-1] == "<unk>"
+    if is_appended and not keep_unk:
+        rows.words.pop()
     if rows.garbled > MOST_GARBLED * len(rows.words):
         raise WordlabError(f"{name}: {NOT_UTF8}")
     matrix = np.frombuffer(rows.numbers, "<f4").reshape(-1, rows.dimensions)
-    return _checked(name, WordVectors(rows.words, matrix[: len(rows.words)]))
+    words = rows.words[:limit]
+    return _checked(name, WordVectors(words, matrix[: len(words)]))
 
 
 def _read_word2vec(
-    name: str, header: re.Match[bytes], head: bytes, chunks: Iterator[bytes]
+    name: str, header: re.Match[bytes], head: bytes, chunks: Iterator[bytes], limit: int | None
 ) -> Rows:
     count, dimensions = map(int, header.groups())
     _check_size(name, count, MAX_ROWS, "words")
     _check_size(name, dimensions, MAX_DIMENSIONS, "dimensions")
     body = header.string[header.end() :]
-    rows = Rows(name, dimensions, most=count)
+    rows = Rows(name, dimensions, count, limit)
     if _is_text(body, dimensions):
         first_line = len(head[: len(head) - len(body)].splitlines()) + 1
         read_text_rows(rows, chain([body], chunks), first_line)
     else:
         read_binary_rows(rows, chain([body], chunks))
-    if len(rows.words) < count:
+    if len(rows.words) < count and not rows.are_enough:
         raise WordlabError(
             f"{name}: its header promises {count:,} words, but it holds {len(rows.words):,}; "
             "the file may be cut short"
@@ -129,7 +146,7 @@ def _is_text(body: bytes, dimensions: int) -> bool:
     return bool(floats) and starts_as_utf8(floats) and not _CONTROL.search(floats)
 
 
-def _read_glove(name: str, head: bytes, chunks: Iterator[bytes]) -> Rows:
+def _read_glove(name: str, head: bytes, chunks: Iterator[bytes], limit: int | None) -> Rows:
     lines = list(islice(filter(bytes.strip, (line[0] for line in _LINE.finditer(head))), 9))
     lines.sort(key=lambda line: line[:1].isspace())  # a row whose word is blank seems short
     dimensions = mode(map(width_of, lines or [b""]))
@@ -139,7 +156,7 @@ def _read_glove(name: str, head: bytes, chunks: Iterator[bytes]) -> Rows:
             "or with a word and its numbers, separated by spaces"
         )
     _check_size(name, dimensions, MAX_DIMENSIONS, "dimensions")
-    rows = Rows(name, dimensions, most=MAX_ROWS)
+    rows = Rows(name, dimensions, MAX_ROWS, limit and limit + 2)  # beside a header and <unk>
     read_text_rows(rows, chain([head], chunks), first_line=1)
     if len(rows.words) > 1 and all(map(_FRACTION.fullmatch, rows.words)):
         raise WordlabError(
@@ -147,10 +164,9 @@ def _read_glove(name: str, head: bytes, chunks: Iterator[bytes]) -> Rows:
             "or use WordVectors(words, matrix)"
         )
     # pandas writes the numbers of the columns above them.
-    if dimensions > 2 and rows.numbers.startswith(np.arange(dimensions, dtype="<f4").tobytes()):
+    is_numbered = rows.numbers.startswith(np.arange(dimensions, dtype="<f4").tobytes())
+    if dimensions > 2 and is_numbered and rows.words[0].strip('" ') in ("", "word"):
         del rows.words[0], rows.numbers[: 4 * dimensions]
-    if len(rows.words) > 1 and rows.words[-1] == "<unk>":  # GloVe appends a mean vector
-        rows.words.pop()
     return rows
 
 
@@ -172,4 +188,6 @@ def _checked(name: str, vectors: WordVectors) -> WordVectors:
     _refuse_unusable(name, vectors)
     if len(vectors.rows) == len(vectors):
         return vectors
-    return WordVectors(list(vectors.rows), vectors.matrix[list(vectors.rows.values())])
+    kept = list(vectors.rows.values())
+    counts = None if vectors.counts is None else vectors.counts[kept]
+    return WordVectors(list(vectors.rows), vectors.matrix[kept], counts)

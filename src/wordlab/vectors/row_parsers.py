@@ -25,12 +25,18 @@ class Rows:
     name: str  # of the file, for messages
     dimensions: int
     most: int
+    limit: int | None = None  # reading stops once there are so many
     words: list[str] = field(default_factory=list)
     numbers: bytearray = field(default_factory=bytearray)
     garbled: int = 0  # words that are not UTF-8, other than by a cut inside their last character
 
+    @property
+    def are_enough(self) -> bool:
+        return self.limit is not None and len(self.words) >= self.limit
+
     def add_words(self, words: list[bytes]) -> None:
-        if len(self.words) + len(words) > self.most:
+        # GloVe leaves its last row, <unk>, out of its count.
+        if words and len(self.words) + len(words) - (words[-1] == b"<unk>") > self.most:
             raise WordlabError(f"{self.name}: holds more than the {self.most:,} words it should")
         if max(map(len, words), default=0) > MAX_WORD_BYTES:
             raise WordlabError(f"{self.name}: holds a word of over {MAX_WORD_BYTES:,} bytes")
@@ -72,6 +78,8 @@ def read_binary_rows(rows: Rows, chunks: Iterable[bytes]) -> None:
         if len(rest) > MAX_WORD_BYTES + row_bytes + 2:
             raise damaged
         rows.add_words(words)
+        if rows.are_enough:
+            return
     if rest.strip():
         raise WordlabError(f"{rows.name}: is cut short or damaged in row {len(rows.words) + 1:,}")
     # With no newline after each row, a garbled word is the only sign of rows that have slipped.
@@ -84,6 +92,8 @@ def read_text_rows(rows: Rows, chunks: Iterable[bytes], first_line: int) -> None
     for text in _whole_lines(rows.name, chunks):
         lines = _add_compiled(rows, text, first_line) if len(text) > KERNEL_AFTER_BYTES else 0
         first_line += lines or _add_rows(rows, text, first_line)
+        if rows.are_enough and text.endswith(b"\n"):
+            return
         if text.endswith(b"\n"):
             earlier = text
         elif text[-1:].strip():  # the file ends in a number

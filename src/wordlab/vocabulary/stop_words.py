@@ -1,16 +1,16 @@
 """Reading a list of stop words, as people type it, print it or save it from a spreadsheet."""
 
 import ast
-import csv
 import re
 import warnings
 from collections.abc import Collection
 from pathlib import Path
 
+from wordlab.corpus.formats.tables import Cells, headed_table, heading
 from wordlab.corpus.tokens.escapes import escaped
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
-from wordlab.files.streams import NOT_UTF8, open_text
+from wordlab.files.streams import open_text
 from wordlab.vocabulary.filters import AS_GIVEN, apply_token_rule
 from wordlab.vocabulary.folding import fold
 
@@ -25,7 +25,7 @@ _OPENING = re.compile(rf"\A(?:[\w. ]+(?:=|<-)\s*)?(?:\w*[\[({{]\s*)+(?={_QUOTE})
 _CLOSING = " \t\n,;)]}"
 _TITLE = re.compile(r"stop+[ _-]?(?:words?|list|w(?:ö|oe)rter|wort)|停用词|стоп-?слова")
 _COLUMN = re.compile(rf"{_TITLE.pattern}|words?|terms?|tokens?|wort|wörter|mots?|palabras?")
-_UNNAMED_COLUMNS = (["0"], ["", "0"], ["", "x"])  # as pandas and R save a list
+_UNNAMED_COLUMNS = (["", "0"], ["", "x"])  # as pandas and R save a list
 _ABOVE_A_HEADER = re.compile(r"[ :]|^[,;]+$")  # a title, or a spreadsheet's empty row
 _LINES_ABOVE_A_HEADER = 5
 _NUMBER = re.compile(r"-?\d[\d.]*(?:e-?\d+)?%?")
@@ -47,19 +47,35 @@ def read_stopwords(setting: str | Collection[str], rule: str) -> frozenset[str]:
 def _read(path: Path) -> list[str]:
     with open_text(path) as file:
         text = file.read(MAX_CHARACTERS + 1)
-    if "\0" in text:
-        raise WordlabError(f"{path}: {NOT_UTF8}")
     if len(text) > MAX_CHARACTERS:
         raise WordlabError(
             f"{path}: is over the limit of {MAX_CHARACTERS:,} characters for a list of stop words"
         )
     try:
-        entries = _entries(text.replace("\ufeff", ""))
+        entries = _entries(_column_of_words(path) or text.replace("\ufeff", ""))
     except ValueError as error:
         raise WordlabError(f"{path}: {error}") from error
     if not entries:
         raise WordlabError(f"{path}: holds no stop words")
     return entries
+
+
+def _column_of_words(path: Path) -> str | None:
+    """One a line, if the file is a table of several columns."""
+
+    def column(names: Cells) -> int | None:
+        named = (at for at, name in enumerate(names) if _COLUMN.fullmatch(heading(name)))
+        return 1 if names in _UNNAMED_COLUMNS else next(named, None)
+
+    table = headed_table(path, lambda names: len(names) > 1 and column(names) is not None, "\t;,")
+    if not table or (at := column(table.names)) is None:
+        return None
+    # A plain list may hold the word "word" too, on a line with many others.
+    top, width = table.top()[:-1] or table.top(), len(table.names)
+    is_numbered = any(_NUMBER.fullmatch(cell) for cell in top[-1])
+    if not is_numbered and (width > 3 or any(any(row[width:]) for row in table.top())):
+        return None
+    return "\n".join(row[at] for _, row in table.rows() if len(row) > at)
 
 
 def _entries(text: str) -> list[str]:
@@ -96,48 +112,33 @@ def _literal(text: str) -> list[str] | None:
 
 
 def _below_header(lines: list[str]) -> list[str]:
-    """The lines without a title or header. Of a table, only the column of words."""
+    """The lines without a title, or the name of their one column."""
     start = 0
     for number, line in enumerate(lines[:_LINES_ABOVE_A_HEADER]):
-        separator = max(",;\t", key=line.count)
-        cells = [_unquoted(cell.strip()).lower() for cell in line.split(separator)]
-        named = [at for at, cell in enumerate(cells) if _COLUMN.fullmatch(cell)]
-        if not number and cells in _UNNAMED_COLUMNS and "1" not in lines:
-            named = [len(cells) - 1]
-        at_top = all(_ABOVE_A_HEADER.search(above) for above in lines[start:number])
-        if named and len(cells) == 1 and at_top:
-            return lines[number + 1 :]
-        rows = _rows(lines[number + 1 :], separator, len(cells)) if named and cells[1:] else []
-        # A plain list may hold the word "word" too, on a line with many others.
-        numbered = sum(bool(re.search(r"\d", "".join(row))) for row in rows) > len(rows) / 2
-        if numbered or (rows and at_top and len(cells) <= 3):
-            return [row[named[0]] for row in rows if len(row) > named[0]]
-        if at_top and _TITLE.search(cells[0]) and not any(cells[1:]):
+        name = _unquoted(line.strip(" ,;\t")).lower()
+        is_unnamed = name == "0" and not number and "1" not in lines  # as pandas saves a list
+        if _COLUMN.fullmatch(name) or is_unnamed:
             start = number + 1
+            break
+        if _TITLE.search(name) and not re.search("[,;\t]", name):
+            start = number + 1
+        elif not _ABOVE_A_HEADER.search(line):
+            break
     _refuse_table(lines[start:])
     _refuse_title(lines[start:])
     return lines[start:]
 
 
-def _rows(lines: list[str], separator: str, columns: int) -> list[list[str]]:
-    """None, if the lines are no table of this width."""
-    try:
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return []
-    return [] if any(any(row[columns:]) for row in rows) else rows
-
-
 def _refuse_table(lines: list[str]) -> None:
     """Words beside counts or row numbers: the numbers and the header are no stop words."""
-    rows = [_words(line) for line in lines[1:]]
+    rows = [_words(line) for line in lines[1 + (len(lines) > 4) :]]
     if len(rows) < 2 or len({*map(len, rows)}) > 1:
         return
     numeric = [all(map(_NUMBER.fullmatch, column)) for column in zip(*rows, strict=True)]
     if any(numeric) and not all(numeric):
         raise ValueError(
-            "is a table with no column headed `word`; save it as CSV with that header above the "
-            "stop words, or keep only their column"
+            "is a table whose first row has no column headed `word`; save it as CSV with that "
+            "header above the stop words, or keep only their column"
         )
 
 

@@ -8,6 +8,7 @@ from wordlab.corpus.find.entries import label_of
 from wordlab.corpus.find.sources import Corpus, SourceFile
 from wordlab.corpus.formats import TEXT
 from wordlab.corpus.formats.names import names_of
+from wordlab.corpus.formats.reading import NO_HEADER
 
 
 def describe(corpus: Corpus) -> list[str]:
@@ -57,6 +58,8 @@ def _how(file: SourceFile, corpus: Corpus) -> str:
         return " from the web"
     if file.format is TEXT:
         return f" (each {corpus.reading['article'] or 'line'} an article)"
+    if file.format.has_columns and corpus.reading["text_column"] == NO_HEADER:
+        return " (each row an article)"
     return f" (column {corpus.reading['text_column']!r})" if file.format.has_columns else ""
 
 

@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
-from wordlab.corpus.find.survey import check_texts
-from wordlab.corpus.formats import TEXT, format_of
 from wordlab.corpus.formats.articles import article_blocks
 from wordlab.corpus.formats.reading import DEFAULT_COLUMN, Reading
 
@@ -15,19 +14,17 @@ from wordlab.corpus.formats.reading import DEFAULT_COLUMN, Reading
 class FileList:
     files: Sequence[Path]
     reading: Reading = field(default_factory=Reading)
-    downloaded: Collection[Path] = ()  # not yet surveyed
     cleaned: Collection[Path] = ()  # a dump's parts, whose articles are lines whatever the settings
 
     def blocks(self) -> Iterator[bytes]:
         """Blocks of whole articles, one a line."""
+        return chain.from_iterable(self.streams())
+
+    def streams(self) -> Iterator[Iterator[bytes]]:
+        """The blocks of each file apart. A file is opened when its first block is asked for."""
+        by_line = replace(self.reading, article="line")
         for file in self.files:
-            if file in self.cleaned:
-                yield from article_blocks(file, replace(self.reading, article="line"), TEXT)
-                continue
-            found = format_of(file, self.reading)
-            if file in self.downloaded and found is TEXT:
-                check_texts([file], self.reading)
-            yield from article_blocks(file, self.reading, found)
+            yield article_blocks(file, by_line if file in self.cleaned else self.reading)
 
     def arguments(self) -> list[str]:
         def option(name: str, files: Collection[Path]) -> list[str]:
@@ -38,7 +35,6 @@ class FileList:
         return [
             *([f"--article={self.reading.article}"] if self.reading.article else []),
             f"--text-column={self.reading.text_column}",
-            *option("--downloaded", [file for file in self.files if file in self.downloaded]),
             *option("--cleaned", [file for file in self.files if file in self.cleaned]),
             *option("--part", self.files),
         ]
@@ -46,7 +42,7 @@ class FileList:
     @classmethod
     def from_arguments(cls, args: Namespace, check_encoding: bool = True) -> FileList:
         reading = Reading(args.article, args.text_column, check_encoding=check_encoding)
-        return cls(args.part, reading, set(args.downloaded), set(args.cleaned))
+        return cls(args.part, reading, set(args.cleaned))
 
 
 def file_list_parser(description: str | None) -> ArgumentParser:
@@ -55,6 +51,5 @@ def file_list_parser(description: str | None) -> ArgumentParser:
     parser.add_argument("--part", type=Path, nargs="+", required=True, help="its files, in order")
     parser.add_argument("--article", choices=["line", "paragraph", "file"])
     parser.add_argument("--text-column", default=DEFAULT_COLUMN)
-    parser.add_argument("--downloaded", type=Path, nargs="+", default=[], help="those of them")
     parser.add_argument("--cleaned", type=Path, nargs="+", default=[], help="those from a dump")
     return parser

@@ -1,32 +1,33 @@
 """Which of a folder's files are its text, and why the others are left out."""
 
-from collections.abc import Collection
+import os
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wordlab.corpus.find.copies import refuse_versions, spare_copies
-from wordlab.corpus.find.series import UNFINISHED, refuse_unfinished
 from wordlab.corpus.find.survey import Survey, size_of
-from wordlab.corpus.find.walking import walk
-from wordlab.corpus.formats import DUMP, TEXT
+from wordlab.corpus.formats import BY_SUFFIX
 from wordlab.corpus.formats.chunks import head_of
 from wordlab.corpus.formats.names import (
-    JSON_SUFFIXES,
-    TABLE_SUFFIXES,
-    TEXT_SUFFIXES,
-    family,
+    DOWNLOADS,
+    course_part,
     format_suffix,
     is_about_the_data,
     is_never_text,
-    stem,
+    series,
+    uncompressed_name,
 )
-from wordlab.corpus.formats.reading import NoTextColumn, Unreadable
+from wordlab.corpus.formats.reading import NoColumn, Unreadable
 from wordlab.errors import WordlabError
+from wordlab.files.owned import STATE_FOLDER
 
 MAX_FILES = 200_000
 
-_FORMAT_SUFFIXES = (*TEXT_SUFFIXES, *JSON_SUFFIXES, *TABLE_SUFFIXES, ".parquet")
-_SUPPORTED = ("", *_FORMAT_SUFFIXES)
+_TOOL_FOLDERS = ("__pycache__", "__MACOSX", "node_modules")
+_UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".aria2")
+_IN_USE = "used for something else"
+_LONG_CELL = re.compile(rb"[^,;|\t\n]{40}")
 
 
 @dataclass
@@ -37,119 +38,123 @@ class Selection:
 
 def select_in(folder: Path, survey: Survey, others: Collection[Path]) -> Selection:
     """`others` are absolute paths that serve another purpose. No file is chosen if none is text."""
-    return _Sorter(survey).sort(folder, others)
-
-
-class _Sorter:
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
-        self.read: list[Path] = []
-        self.left_out: dict[Path, str] = {}
-        self.reserves: list[Path] = []  # read only if nothing else is
-        self.unread: dict[Path, WordlabError] = {}  # text that is left out, and the refusal of it
-        self.tables: dict[Path, WordlabError] = {}  # those that lack the column of text
-
-    def sort(self, folder: Path, others: Collection[Path]) -> Selection:
-        about = []
-        for count, (file, reason) in enumerate(walk(folder, others)):
-            if count == MAX_FILES:
-                raise WordlabError(
-                    f"corpus: {folder} has over {MAX_FILES:,} files, which is the limit; "
-                    "join the texts into fewer, with one article a line"
-                )
-            if reason:
-                self.left_out[file] = reason
-            elif is_about_the_data(file):
-                self.left_out[file] = "no document, by its name"
-                about.append(file)
-            else:
-                self._place(file)
-        if not self.read and not self.reserves and not self.unread:
-            # Beside recordings or pictures, the metadata holds their text.
-            for file in about:
-                if file.name.lower().startswith("meta") and format_suffix(file) != ".txt":
-                    self._place(file)
-        if not self.read:
-            self.read = self.reserves
-        for file in self.read:
-            self.left_out.pop(file, None)
-            self.unread.pop(file, None)
-        self.left_out |= spare_copies(self.read)
-        self.read = [file for file in self.read if file not in self.left_out]
-        self._refuse_unread_text(folder)
-        self._refuse_unread_tables()
-        refuse_versions(self.read, self.survey)
-        return Selection(self.read, self.left_out)
-
-    def _place(self, file: Path) -> None:
-        suffix = format_suffix(file)
-        if file.suffix in UNFINISHED:
-            finished = format_suffix(file.with_suffix(""))
-            if finished in _SUPPORTED and (finished or file.suffix != ".tmp"):
-                refuse_unfinished([file])
-            self.left_out[file] = "a temporary file"
-        elif is_never_text(file) or (file.exists() and not file.is_file()):
-            self.left_out[file] = "not text"
-        else:
-            try:
-                self._place_by_content(file, suffix)
-            except WordlabError:
-                if suffix in _SUPPORTED:
-                    raise
-                self.left_out[file] = "not text"
-
-    def _place_by_content(self, file: Path, suffix: str) -> None:
+    chosen = Selection()
+    unread: dict[Path, Unreadable] = {}  # what is left out, and may hold text
+    unnamed: list[Path] = []  # text with a suffix that says nothing, such as news.en
+    for count, (file, reason) in enumerate(_walk(folder, others)):
+        if count == MAX_FILES:
+            raise WordlabError(
+                f"corpus: {folder} has over {MAX_FILES:,} files, which is the limit; "
+                "join the texts into fewer, with one article a line"
+            )
+        if reason := reason or _why_no_document(file):
+            chosen.left_out[file] = reason
+            continue
+        is_named = format_suffix(file) in ("", *BY_SUFFIX)
         try:
-            found = self.survey.format_of(file)
+            survey[file]
         except Unreadable as refusal:
-            # A .txt file that is UTF-16 or a web page is a document gone wrong, not another kind.
-            if refusal.is_damage and suffix in _FORMAT_SUFFIXES:
-                raise
-            self.left_out[file] = refusal.kind
-            if isinstance(refusal, NoTextColumn):
-                self.tables[file] = refusal
+            chosen.left_out[file] = refusal.kind
             if refusal.holds_text:
-                self.unread[file] = refusal
-            return
-        if found is TEXT and suffix in TABLE_SUFFIXES:
-            self._reserve(file, "a table with no header row")
-        elif found is TEXT and suffix not in TEXT_SUFFIXES and b"\0" in head_of(file):
-            self.left_out[file] = "not text"
-        elif found is TEXT and suffix not in _SUPPORTED:
-            self._reserve(file, "not named .txt")
-        elif found is DUMP:  # text beside a dump was most likely made from it
-            self._reserve(file, "a dump beside other text")
+                unread[file] = refusal
+        except WordlabError:
+            if is_named:
+                raise
+            chosen.left_out[file] = "not text"
         else:
-            self.read.append(file)
+            (chosen.files if is_named else unnamed).append(file)
+    for file in unnamed if chosen.files else ():
+        chosen.left_out[file] = "not named .txt"
+        unread[file] = Unreadable(f"{file} would be left out, as it is not named .txt")
+    chosen.files = chosen.files or unnamed
+    if unread:
+        _refuse_scraps(folder, chosen.files, unread)
+    return chosen
 
-    def _reserve(self, file: Path, reason: str) -> None:
-        self.reserves.append(file)
-        self.left_out[file] = reason
-        self.unread[file] = WordlabError(f"{file} would be left out as {reason}")
 
-    def _refuse_unread_text(self, folder: Path) -> None:
-        """Leaving files out must not leave a stray note to stand in for the corpus."""
-        converted = {stem(file) for file in self.read} if self.unread else set()
-        unread = [file for file in self.unread if stem(file) not in converted]
-        if not unread:
-            return
-        read_bytes = sum(map(size_of, self.read))
-        tables = [file for file in unread if file in self.tables]
-        if sum(map(size_of, tables)) > read_bytes / 2:
-            unread = tables
-        elif len(unread) < len(self.read) or sum(map(size_of, unread)) <= 4 * read_bytes:
-            return
-        refusal = self.unread[max(unread, key=size_of)]
-        if not self.read:
-            raise refusal
+def is_unfinished(file: Path) -> bool:
+    """Whether this is a download's temporary file. Without its finished file, that is an error."""
+    if file.suffix not in _UNFINISHED:
+        return False
+    finished = file.with_suffix("")
+    # Firefox leaves an empty file under the final name, and aria2 a growing one.
+    if file.suffix == ".aria2" or not finished.is_file() or not size_of(finished):
         raise WordlabError(
-            f"corpus: much of the text in {folder} would not be read. {refusal}. Or name the "
-            f'files that you mean, with a list or a glob such as "{folder}/**/*.txt"'
+            f"corpus: {file} is an unfinished download; wait for it, or delete it if it is no "
+            "part of the corpus"
         )
+    return True
 
-    def _refuse_unread_tables(self) -> None:
-        """A table is no metadata if it stands alone, or is one of a series that is read."""
-        families = {family(file) for file in self.read} if self.tables else set()
-        for table in sorted(self.tables, key=size_of, reverse=True):
-            if not self.read or family(table) in families:
-                raise self.tables[table]
+
+def _why_no_document(file: Path) -> str | None:
+    if is_about_the_data(file):
+        return "no document, by its name"
+    is_pipe = file.exists() and not file.is_file()
+    return "not text" if is_unfinished(file) or is_never_text(file) or is_pipe else None
+
+
+def _refuse_scraps(folder: Path, read: list[Path], unread: dict[Path, Unreadable]) -> None:
+    """Leaving files out must not leave a stray note to stand in for the corpus."""
+    names = {uncompressed_name(file).with_suffix("").name for file in read}
+    numbered = set(map(series, read))
+    tables, documents = [], []
+    for file, refusal in unread.items():
+        if not isinstance(refusal, NoColumn):
+            documents += [file] * (file.stem not in names)  # else it has been converted
+        elif not read or series(file) in numbered:
+            raise refusal
+        elif _LONG_CELL.search(head_of(file)):
+            tables.append(file)
+    if not read:
+        raise unread[max(documents, key=size_of)]
+    read_bytes = sum(map(size_of, read))
+    is_heavier = len(documents) >= len(read) and sum(map(size_of, documents)) > 4 * read_bytes
+    if sum(map(size_of, tables)) > read_bytes / 2:
+        documents = tables
+    elif not is_heavier and len(documents) <= 10 * len(read):
+        return
+    raise WordlabError(
+        f"corpus: much of the text in {folder} would not be read. "
+        f"{unread[max(documents, key=size_of)]}. Or name the files that you mean, with a list or "
+        f'a glob such as "{folder}/**/*.txt"'
+    )
+
+
+def _walk(folder: Path, others: Collection[Path]) -> Iterator[tuple[Path, str | None]]:
+    """Yield each file with None, and each file or subfolder to leave out with the reason."""
+    in_use = set(map(str, others))
+    seen = set()  # links can make a loop
+    for place, subfolders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+        here, real = Path(place), os.path.realpath(place)
+        if real in seen:
+            subfolders.clear()
+            continue
+        seen.add(real)
+        has_course = any(course_part(here / name) is not None for name in names if "_" in name)
+        shown = (here / name for name in sorted(subfolders) if not _is_hidden(here / name))
+        reasons = {one: _why_not_enter(one, in_use, has_course) for one in shown}
+        yield from ((one, reason) for one, reason in reasons.items() if reason)
+        subfolders[:] = [one.name for one, reason in reasons.items() if not reason]
+        for name in sorted(names):
+            if not name.startswith((".", "~$")):  # Office's lock files
+                yield here / name, _IN_USE if f"{real}/{name}" in in_use else None
+
+
+def _is_hidden(folder: Path) -> bool:
+    """wordlab's own downloads and results go unnamed too, or a run would change its account."""
+    is_ours = (folder / STATE_FOLDER).is_dir() or folder.resolve() == DOWNLOADS.resolve()
+    return is_ours or folder.name.startswith(".") or folder.name in _TOOL_FOLDERS
+
+
+def _why_not_enter(folder: Path, in_use: Collection[str], beside_course: bool) -> str | None:
+    if os.path.realpath(folder) in in_use:
+        return _IN_USE
+    if (folder / "pyvenv.cfg").is_file():
+        return "a Python environment"
+    if folder.name in ("blobs", "refs") and folder.with_name("snapshots").is_dir():
+        return "Hugging Face's store for the files in snapshots/"
+    return "a folder beside the course's parts" if beside_course else None
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise WordlabError(f"corpus: {error.filename}: {error.strerror}") from error

@@ -3,13 +3,12 @@
 import glob
 import re
 from collections.abc import Collection
-from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
-from wordlab.corpus.find.copies import refuse_copies
-from wordlab.corpus.find.folders import MAX_FILES, Selection, select_in
-from wordlab.corpus.find.series import UNFINISHED, refuse_gaps, refuse_unfinished
+from wordlab.corpus.find.copies import copies_among
+from wordlab.corpus.find.folders import MAX_FILES, Selection, is_unfinished, select_in
+from wordlab.corpus.find.gaps import refuse_gaps
 from wordlab.corpus.find.survey import Survey
 from wordlab.corpus.formats.names import is_about_the_data, names_of, uncompressed_name
 from wordlab.corpus.formats.reading import Reading
@@ -39,9 +38,10 @@ def select(pattern: str, survey: Survey, others: Collection[Path] = ()) -> Selec
             + (f", only {names_of(left)}; to read such files, give their path" if left else "")
         )
     selection.files.sort(key=_natural_order)
-    refuse_copies(selection.files)
     if path.is_dir() or "[" not in pattern:  # brackets pick parts on purpose
         refuse_gaps(selection.files)
+    selection.left_out |= dict.fromkeys(copies_among(selection.files), "a copy of another file")
+    selection.files = [file for file in selection.files if file not in selection.left_out]
     return selection
 
 
@@ -53,21 +53,13 @@ def _matches(pattern: str) -> Selection:
         raise WordlabError(
             f"corpus: {pattern} matches over {MAX_FILES:,} files, which is the limit"
         )
-    files = [file for file in matches if file.suffix not in UNFINISHED and file.is_file()]
+    files = [file for file in matches if file.is_file() and not is_unfinished(file)]
     folders = [] if "**" in pattern else sorted(filter(Path.is_dir, {*matches} - {*files}))
     if folders and all(map(is_about_the_data, files)):
         raise WordlabError(
             f"corpus: {pattern} matches folders, such as {folders[0]}, and a glob reads only "
             f'files; name a folder, or give "{pattern}/*"'
         )
-    refuse_unfinished(
-        file
-        for folder in dict.fromkeys(file.parent for file in files)
-        for file in folder.iterdir()
-        if file.suffix in UNFINISHED
-        and not file.name.startswith(".")
-        and fnmatch(file.stem, path.name)
-    )
     if not files:
         fault = "matches no file" if re.search(r"[*?]", pattern) else "does not exist"
         if path.exists():

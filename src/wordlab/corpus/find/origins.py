@@ -7,7 +7,7 @@ from pathlib import Path
 from wordlab.corpus.find.entries import is_url, short_label
 from wordlab.corpus.find.survey import Survey, size_of
 from wordlab.corpus.formats import DUMP, TEXT, Format
-from wordlab.corpus.formats.names import DATA, DOWNLOADS, is_dump, uncompressed_name
+from wordlab.corpus.formats.names import DATA, DOWNLOADS, format_suffix, uncompressed_name
 from wordlab.corpus.formats.refusals import refuse_by_name
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
@@ -80,7 +80,7 @@ class SourceFile:
 
 
 def local_file(path: Path, survey: Survey) -> SourceFile:
-    return SourceFile(path, size=size_of(path), format=survey.format_of(path))
+    return SourceFile(path, size=size_of(path), format=survey[path])
 
 
 def _remote(source: str, path: Path, known: Format | None, size: int | None = None) -> SourceFile:
@@ -95,7 +95,7 @@ def file_at(url: str) -> SourceFile:
     # The suffixes say how the file is read, so only the rest may be shortened.
     safe_name = re.sub(r"[^A-Za-z0-9._-]+", "_", name.name)[-100:]
     path = DOWNLOADS / f"{digest(url)[:8]}-{safe_name}"
-    return _remote(url, path, DUMP if is_dump(path) else None)
+    return _remote(url, path, DUMP if format_suffix(path) == ".xml" else None)
 
 
 def _starter() -> list[SourceFile]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from wordlab.corpus.find.origins import (
     local_file,
     named_files,
 )
-from wordlab.corpus.find.survey import Survey, check_texts, size_of
+from wordlab.corpus.find.survey import Survey, size_of
 from wordlab.corpus.formats import TEXT
 from wordlab.corpus.formats.names import DATA, course_part
 from wordlab.corpus.formats.reading import DEFAULT_COLUMN, Reading
@@ -94,21 +95,24 @@ class Corpus:
         return None if None in sizes else sum(filter(None, sizes))
 
     def file_list(self, parts: Sequence[Path]) -> FileList:
-        return FileList(
-            parts,
-            Reading(**self.reading),
-            downloaded={download.path for download in self.downloads},
-            cleaned={part for dump in self.dumps for part in dump.parts},
-        )
+        cleaned = {part for dump in self.dumps for part in dump.parts}
+        return FileList(parts, Reading(**self.reading), cleaned)
 
-    def blocks(self, threads: int = 1) -> Iterator[bytes]:
-        """All the articles, one a line, with no workflow. Only a dump uses several processes."""
+    def fetched(self) -> list[Path]:
+        """The files, after any download."""
         for one in self.downloads:
             from wordlab.corpus.find.downloading import download
 
             download(one.source, one.path)
-        files = self.file_list([file.path for file in self.files])
-        yield from replace(files, reading=replace(files.reading, threads=threads)).blocks()
+        return [file.path for file in self.files]
+
+    def streams(self, threads: int = 1) -> Iterator[Iterator[bytes]]:
+        """Each file's blocks, with no workflow. Only a dump uses several processes."""
+        yield from FileList(self.fetched(), Reading(**self.reading, threads=threads)).streams()
+
+    def blocks(self, threads: int = 1) -> Iterator[bytes]:
+        """All the articles, one a line."""
+        return chain.from_iterable(self.streams(threads))
 
 
 def resolve(
@@ -144,9 +148,6 @@ def resolve(
             files += [local_file(path, survey) for path in selection.files]
             left_out |= selection.left_out
     refuse_repeats([file.path for file in files])
-    check_texts(
-        [one.path for one in files if one.format is TEXT and not one.download], survey.reading
-    )
     for file in files if left_out else ():
         left_out.pop(file.path, None)  # another entry names it
     label = short_label(entries[0]) + (f" and {len(entries) - 1} more" if entries[1:] else "")
@@ -157,7 +158,7 @@ def resolve(
 
 def _as_it_applies(survey: Survey, files: list[SourceFile]) -> dict[str, Any]:
     formats = [file.format for file in files]
-    is_open = survey.has_guessed or None in formats
+    is_open = None in formats
     has_columns = is_open or any(one and one.has_columns for one in formats)
     return {
         "article": survey.reading.article if is_open or TEXT in formats else None,

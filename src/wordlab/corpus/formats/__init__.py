@@ -1,23 +1,23 @@
 """One reader for each format, and which of them a file needs.
 
-A reader yields chunks of UTF-8 in which each article is one line. The readers that need pyarrow
-are imported when a file does.
+A reader yields chunks of UTF-8 in which each article is one line.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from importlib import import_module
 from pathlib import Path
 
-from wordlab.corpus.formats import json_lines, plain_text, refusals, wikiextractor
-from wordlab.corpus.formats.chunks import head_of, is_utf16, with_line_feeds
-from wordlab.corpus.formats.header import Header, find_header
-from wordlab.corpus.formats.names import JSON_SUFFIXES, format_suffix, is_dump
-from wordlab.corpus.formats.reading import Reading, Unreadable
-from wordlab.files.streams import NOT_UTF8
+from wordlab.corpus.formats import refusals, wikiextractor
+from wordlab.corpus.formats.chunks import head_of, head_text, is_utf16
+from wordlab.corpus.formats.names import format_suffix
+from wordlab.corpus.formats.reading import DEFAULT_COLUMN, NO_HEADER, Reading, has_column
+from wordlab.corpus.formats.tables import DELIMITERS, bare_table, headed_table
+from wordlab.errors import WordlabError
 
 _DUMP = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]")
+_RECORD = re.compile(r'\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(\}[ \t]*\n|\Z)')
 # An array of records, a value spread over lines, or a file that is one array of strings.
 _OTHER_JSON = re.compile(r'\s*(\[\s*\{\s*"|[\[{][ \t]*\n[\s\[]*"|\[+"[^\n]*\n?\Z)')
 
@@ -25,62 +25,74 @@ _OTHER_JSON = re.compile(r'\s*(\[\s*\{\s*"|[\[{][ \t]*\n[\s\[]*"|\[+"[^\n]*\n?\Z
 @dataclass(frozen=True)
 class Format:
     name: str
-    read: Callable[[Path, Reading], Iterator[bytes]]
-    has_columns: bool = False
+    module: str  # imported when a file needs it, since pyarrow is slow to load
+    unit: str = "row"
+
+    @property
+    def has_columns(self) -> bool:
+        return self.unit == "row"
+
+    def read(self, path: Path, reading: Reading) -> Iterator[bytes]:
+        return import_module(f"{__name__}.{self.module}").read(path, reading)
 
 
-def _read_dump(path: Path, reading: Reading) -> Iterator[bytes]:
-    from wordlab.corpus.formats import mediawiki
+TEXT = Format("text", "plain_text", "line")
+CSV = Format("CSV", "delimited")
+TSV = Format("TSV", "delimited")
+PARQUET = Format("Parquet", "parquet")
+JSON_LINES = Format("JSON Lines", "json_lines")
+DUMP = Format("MediaWiki dump", "mediawiki", "page")
+WIKIEXTRACTOR = Format("WikiExtractor", "wikiextractor", "page")
 
-    return mediawiki.read(path, reading)
-
-
-def _read_table(path: Path, reading: Reading, header: Header) -> Iterator[bytes]:
-    from wordlab.corpus.formats import delimited
-
-    return delimited.read(path, reading, header)
-
-
-TEXT = Format("text", plain_text.read)
-DUMP = Format("MediaWiki dump", _read_dump)
-JSON_LINES = Format("JSON Lines", json_lines.read, has_columns=True)
-WIKIEXTRACTOR = Format("WikiExtractor", wikiextractor.read)
+BY_SUFFIX = {
+    **dict.fromkeys((".txt", ".text", ".md"), TEXT),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), JSON_LINES),
+    **{".csv": CSV, ".tsv": TSV, ".parquet": PARQUET, ".xml": DUMP},
+}
 
 
 def format_of(path: Path, reading: Reading) -> Format:
-    """Tell a file's format from its name and its first bytes, or refuse it with the reason."""
+    """The suffix says. The content tells where there is none, and shows what is no text."""
     refusals.refuse_by_name(path)
-    suffix = format_suffix(path)
-    raw_head = head_of(path, as_stored=suffix == ".parquet")  # `.parquet.gz` is packed inside
-    refusals.refuse_by_content(path, raw_head)
-    if suffix == ".parquet" or raw_head.startswith(b"PAR1\x15"):
-        from wordlab.corpus.formats import parquet
-
-        parquet.check(path, reading)
-        return Format("Parquet", parquet.read, has_columns=True)
+    named, start = BY_SUFFIX.get(format_suffix(path)), head_of(path)
+    refusals.refuse_by_content(path, start, is_named_as_text=bool(named))
+    if named is PARQUET or (not named and start.startswith(b"PAR1\x15")):
+        return PARQUET
     # XML may be in UTF-16, which it then starts with a BOM.
-    if _DUMP.match(raw_head[:512].decode("utf-16" if is_utf16(raw_head) else "utf-8", "replace")):
+    opening = start[:512].decode("utf-16" if is_utf16(start) else "utf-8", "replace")
+    if named in (DUMP, None) and _DUMP.match(opening):
         return DUMP
-    head = _decoded(raw_head, path)
+    if named is DUMP or opening.startswith("<?xml ") or _DUMP.match(opening):
+        raise refusals.other_xml(path)
+    if named is TEXT and reading.article:
+        return TEXT
+    head = head_text(path, start)
+    is_array = head.lstrip().startswith("[")
+    if _OTHER_JSON.match(head) or (named is JSON_LINES and is_array):
+        raise refusals.other_json(path, is_array)
+    if named is TEXT and (other := _by_content(path, head, reading, named)) is not TEXT:
+        suffix = next((f"the suffix {key}" for key in BY_SUFFIX if BY_SUFFIX[key] is other), None)
+        raise WordlabError(
+            f"{path}: is named as text, but starts as {other.name}; give it "
+            f"{suffix or 'no suffix'}, or set `article: line` to read its lines as they are"
+        )
+    return named or _by_content(path, head, reading, named)
+
+
+def _by_content(path: Path, head: str, reading: Reading, named: Format | None) -> Format:
     if wikiextractor.is_wikiextractor(head):
         return WIKIEXTRACTOR
-    if is_dump(path) or head.startswith("<?xml "):
-        raise refusals.other_xml(path)
-    is_array = head.lstrip().startswith("[")
-    if _OTHER_JSON.match(head) or (suffix == ".json" and is_array):
-        raise refusals.other_json(path, is_array)
-    if suffix in JSON_SUFFIXES or json_lines.is_json_lines(head):
-        json_lines.check(path, reading)
+    if _RECORD.match(head):
         return JSON_LINES
-    if header := find_header(head, reading, path):
-        name = "TSV" if header.delimiter == "\t" else "CSV"
-        return Format(name, partial(_read_table, header=header), has_columns=True)
-    return TEXT
-
-
-def _decoded(head: bytes, path: Path) -> str:
-    start = head[:512]
-    # UTF-16 of Latin text can pass for UTF-8.
-    if start.count(0) > len(start) / 4 or is_utf16(start):
-        raise Unreadable(f"{path}: {NOT_UTF8}", "not UTF-8 text", holds_text=False, is_damage=True)
-    return with_line_feeds(head).decode(errors="replace")
+    wanted = reading.text_column
+    if wanted == NO_HEADER:
+        return named or CSV
+    table = None
+    if wanted.strip().casefold() in head[:2000].casefold():  # spares most texts the search
+        # Prose may have "text" between two commas, but has no tabs.
+        delimiters = "\t" if named and wanted == DEFAULT_COLUMN else DELIMITERS
+        table = headed_table(path, lambda row: len(row) > 1 and has_column(row, wanted), delimiters)
+    if not (table or named or reading.article) and re.match(f".*[{DELIMITERS}]", head):
+        widths = [*map(len, (even := bare_table(path)).top()[:-1])]  # one that lacks the column
+        table = even if len(widths) > 3 and min(widths) == max(widths) > 1 else None
+    return TEXT if not table else TSV if table.delimiter == "\t" else CSV

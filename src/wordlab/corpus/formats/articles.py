@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from wordlab.corpus.formats import Format, format_of
+from wordlab.corpus.formats import format_of
 from wordlab.corpus.formats.chunks import CHUNK_BYTES
 from wordlab.corpus.formats.reading import Reading
 from wordlab.errors import WordlabError
@@ -15,12 +15,10 @@ MAX_ARTICLE_BYTES = 1 << 22
 WORDS_IN_A_PIECE = 1000
 
 
-def article_blocks(
-    path: Path, reading: Reading | None = None, known_format: Format | None = None
-) -> Iterator[bytes]:
+def article_blocks(path: Path, reading: Reading | None = None) -> Iterator[bytes]:
     """Yield UTF-8 text in which every article, the last one too, ends with LF."""
     reading = reading or Reading()
-    return whole_articles((known_format or format_of(path, reading)).read(path, reading), path)
+    yield from whole_articles(format_of(path, reading).read(path, reading), path)
 
 
 def whole_articles(chunks: Iterable[bytes], name: object) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wordlab.corpus.formats.reading import MAX_RECORD_BYTES, Reading
 from wordlab.errors import WordlabError
-from wordlab.files.streams import NOT_UTF8, open_bytes, read_errors
+from wordlab.files.streams import NOT_UTF8, open_bytes
 
 CHUNK_BYTES = 1 << 18  # stays in the cache from decompression to tokenising
 HEAD_BYTES = 1 << 16
@@ -17,10 +17,17 @@ _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _CHECK_BYTES = 1 << 13  # decoding whole chunks is slower, and fragments the heap without bound
 
 
-def head_of(path: Path, as_stored: bool = False) -> bytes:
-    """The start of a file, from which its format is told."""
-    with read_errors(path), path.open("rb") if as_stored else open_bytes(path) as stream:
+def head_of(path: Path) -> bytes:
+    with open_bytes(path) as stream:
         return stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+
+
+def head_text(path: Path, head: bytes | None = None) -> str:
+    head = head_of(path) if head is None else head
+    # UTF-16 of Latin text can pass for UTF-8.
+    if is_utf16(head) or head[:512].count(0) > len(head[:512]) / 4:
+        raise WordlabError(f"{path}: {NOT_UTF8}")
+    return with_line_feeds(head).decode(errors="replace")
 
 
 def is_utf16(head: bytes) -> bool:
@@ -56,6 +63,10 @@ def lines_in(blocks: Iterable[bytes]) -> Iterator[str]:
     """The lines of such blocks, without their ends."""
     for block in blocks:
         yield from block.decode(errors="replace").split("\n")[:-1]
+
+
+def lines_of(path: Path) -> Iterator[str]:
+    return lines_in(whole_lines(text_chunks(path, Reading()), path))
 
 
 def refuse_long_record(size: int, path: Path) -> None:

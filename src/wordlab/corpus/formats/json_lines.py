@@ -1,39 +1,19 @@
 """JSON Lines, which WikiExtractor and Wikimedia's CirrusSearch dumps write too."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from wordlab.corpus.formats.chunks import lines_in, text_chunks, whole_lines
-from wordlab.corpus.formats.reading import (
-    PROSE_WORDS,
-    RECORD,
-    NoTextColumn,
-    Reading,
-    as_line,
-    find_column,
-    mean_words,
-)
+from wordlab.corpus.formats.reading import RECORD, Reading, as_line, find_column, no_column
 from wordlab.corpus.formats.wikiextractor import unescape
 from wordlab.errors import WordlabError
 
-_OPENING = re.compile(r'\s*\{[ \t]*"[^"\n]*"[ \t]*:')
 _WIKIEXTRACTOR_FIELDS = {"id", "revid", "url", "title"}
 _AS_LINES = bytes.maketrans(b"\0\n\r", b"\n  ")
 _decode = json.JSONDecoder(strict=False).raw_decode
-
-
-def is_json_lines(head: str) -> bool:
-    first, line_end, _ = head.lstrip().partition("\n")
-    return bool(_OPENING.match(first)) and (not line_end or first.rstrip().endswith("}"))
-
-
-def check(path: Path, reading: Reading) -> None:
-    lines = lines_in(whole_lines(text_chunks(path, reading), path))
-    next(_Records(path, reading).texts(lines), None)
 
 
 def read(path: Path, reading: Reading) -> Iterator[bytes]:
@@ -44,9 +24,9 @@ def read(path: Path, reading: Reading) -> Iterator[bytes]:
 
 class _Records:
     def __init__(self, path: Path, reading: Reading) -> None:
-        self.path, self.wanted = path, reading.text_column
+        self.path, self.reading, self.wanted = path, reading, reading.text_column
         self.field = self.wanted  # as the file spells it
-        self.is_cirrus = False
+        self.is_cirrus = self.has_begun = False
         self.line_number = 0
 
     def plain_lines(self, block: bytes) -> bytes | None:
@@ -63,6 +43,7 @@ class _Records:
         if text.count(0) != lines - 1:
             return None
         self.line_number += lines
+        self.has_begun = True
         return text.translate(_AS_LINES) + b"\n"
 
     def texts(self, lines: Iterable[str]) -> Iterator[str | None]:
@@ -76,7 +57,7 @@ class _Records:
                     self.is_cirrus = True  # this line tells Elasticsearch where the next one goes
                     continue
                 self.field = self._field(record)
-            text = record.get(self.field)
+            text, self.has_begun = record.get(self.field), True
             if text is not None and not isinstance(text, str):
                 text = self._joined(text)
             is_extracted = "revid" in record and record.keys() >= _WIKIEXTRACTOR_FIELDS
@@ -89,10 +70,15 @@ class _Records:
             return names[at]
         if self.is_cirrus and self.wanted == "text":  # some pages have none
             return self.wanted
-        holds_text = any(mean_words([str(value)]) >= PROSE_WORDS for value in record.values())
-        raise NoTextColumn(f"{self.path}, line {self.line_number}", self.wanted, names, holds_text)
+        if self.reading.labels and self.has_begun:  # a record that is in no group
+            return self.field
+        # Only a file that never had the field may be a folder's metadata.
+        refusal = no_column(f"{self.path}, line {self.line_number}", self.reading, names)
+        raise WordlabError(str(refusal)) if self.has_begun else refusal
 
     def _joined(self, items: object) -> str:
+        if self.reading.labels and isinstance(items, int | float):
+            return str(items).removesuffix(".0")
         if isinstance(items, list) and all(type(item) in (str, int) for item in items):
             return " ".join(map(str, items))
         way_out = "set `text_column` to the one that holds the text"

@@ -38,6 +38,16 @@ _DECORATIONS = [
 ]
 
 
+def in_english(page: str, local_names: dict[str, str]) -> str:
+    """The page with English names for its pictures and categories, less uncaptioned pictures."""
+    for local, english in local_names.items():
+        link = rf"\[\[ *(?i:{re.escape(local)}) *:"
+        if english == "File":  # options, such as `mini` or `200px`, are short words in lower case
+            page = re.sub(rf"{link}[^]|]*(?:\|[^]|\sA-Z\u3040-\u9fff]{{0,12}})*\]\]", "", page)
+        page = re.sub(link, f"[[{english}:", page)
+    return page
+
+
 def remove_markup(page: str) -> str:
     text = _LANGUAGE_LINKS.sub("", _ENTITY.sub(_character, page))
     text = _PICTURE.sub(_caption, _without_templates(text))

@@ -17,9 +17,8 @@ from xml.etree.ElementTree import ParseError, fromstring
 from xopen import xopen
 
 from wordlab.corpus.formats.chunks import is_utf16, refuse_long_record
-from wordlab.corpus.formats.markup import remove_markup
+from wordlab.corpus.formats.markup import in_english, remove_markup
 from wordlab.corpus.formats.reading import Reading, as_line
-from wordlab.errors import WordlabError
 from wordlab.files.streams import open_bytes, read_errors
 
 MIN_WORDS = 50  # as in WikiCorpus: this drops redirects and stubs
@@ -36,23 +35,26 @@ _NOT_ARTICLES = tuple(
     )
 )
 _WORD = re.compile(r"(?<![^\W\d])(?!_)[^\W\d]{2,15}(?![^\W\d])")  # WikiCorpus's
+# A word's usual length in Chinese and Japanese, and in Thai, Lao, Burmese and Khmer.
+_UNSPACED_WORD = re.compile(r"[\u3040-\u9fff]{2}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{4}")
 
 type Map = Callable[[Callable[[bytes], bytes], Iterable[bytes]], Iterator[bytes]]
 
 
 def read(path: Path, reading: Reading) -> Iterator[bytes]:
-    is_empty = True
     with read_errors(path), _parallel_map(reading.threads) as in_order:
         try:
-            pages = _whole_pages(_as_utf8(_xml(path, in_order)), path)
-            for lines in in_order(_clean_pages, pages):
-                is_empty = is_empty and not lines
-                yield lines
+            xml = _as_utf8(_xml(path, in_order))
+            start = b""
+            while b"<page>" not in start and len(start) < _BATCH_BYTES:
+                if (more := next(xml, None)) is None:
+                    break
+                start += more
+            clean = partial(_clean_pages, local_names=_local_names(start))
+            yield from in_order(clean, _whole_pages(chain([start], xml), path))
         except ParseError as error:
             cause = str(error).partition(":")[0]  # its line is that of a batch, not of the file
             raise EOFError(cause) from error
-    if is_empty:
-        raise WordlabError(f"{path}: holds no article of {MIN_WORDS} words or more")
 
 
 @contextmanager
@@ -127,27 +129,32 @@ def _whole_pages(xml: Iterable[bytes], path: Path) -> Iterator[bytes]:
         raise EOFError("it does not end with </mediawiki>")
 
 
-def _clean_pages(pages: bytes) -> bytes:
+def _local_names(header: bytes) -> dict[str, str]:
+    """English for what this wiki calls its pictures and categories, as Datei and Kategorie."""
+    found = re.findall(rb'<namespace key="(6|14)"[^>]*>([^<]+)<', header.partition(b"<page>")[0])
+    names = {name.decode(): "File" if key == b"6" else "Category" for key, name in found}
+    return {local: english for local, english in names.items() if local != english}
+
+
+def _clean_pages(pages: bytes, local_names: dict[str, str]) -> bytes:
     lines = []
     for page in fromstring(b"<pages>%b</pages>" % pages):
-        markup = page.findtext("revision/text", "")
-        if page.findtext("ns", "0") == "0" and len(markup) > 2 * MIN_WORDS:
-            text = (
-                ""
-                if page.findtext("title", "").startswith(_NOT_ARTICLES)
-                else remove_markup(markup)
-            )
+        revisions = sorted(page.findall("revision"), key=lambda one: one.findtext("timestamp", ""))
+        markup = revisions[-1].findtext("text", "") if revisions else ""
+        is_other = page.findtext("title", "").startswith(_NOT_ARTICLES)
+        if page.findtext("ns", "0") == "0" and not is_other and len(markup) > 2 * MIN_WORDS:
+            text = remove_markup(in_english(markup, local_names))
             if _is_long_enough(text):
                 lines.append(as_line(text))
     return b"".join(lines)
 
 
 def _is_long_enough(text: str) -> bool:
-    """WikiCorpus's test, and another for scripts such as Devanagari, whose words it breaks up."""
+    """WikiCorpus's test, and others for scripts that have no spaces, or whose words it breaks."""
     # The start of the page nearly always settles it. Its last word may be cut in two.
     if len(_WORD.findall(text[:800].lower())) > MIN_WORDS:
         return True
-    if len(_WORD.findall(text.lower())) >= MIN_WORDS:
+    if max(len(_WORD.findall(text.lower())), len(_UNSPACED_WORD.findall(text))) >= MIN_WORDS:
         return True
     words = text.split()
     return len(words) >= MIN_WORDS and sum(map(_has_marks, words)) >= len(words) / 2

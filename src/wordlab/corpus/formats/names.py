@@ -10,16 +10,12 @@ DATA = Path("data")
 DOWNLOADS = DATA / "downloads"
 HELD_OUT_FILE = "held_out.tsv"
 
-TEXT_SUFFIXES = (".txt", ".text")
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv")
-
 _NOT_TEXT = {
     f".{suffix}"
     for suffixes in (
         "py pyc pyi typed r rmd jl m c h cpp java js css go rs pl rb sh bat ps1 sql smk mk",
         "yaml yml toml ini cfg conf lock env log out err bak old orig swp md5 sha1 sha256 url lnk",
-        "identifier",  # as in a.txt:Zone.Identifier, which WSL shows
+        "tmp ipynb pkl pickle identifier",  # as in a.txt:Zone.Identifier, which WSL shows
         "png jpg jpeg gif svg webp tif tiff bmp ico wav mp3 flac ogg m4a mp4 mkv mov avi",
         "bin vec model vocab kv npy npz pt pth h5 safetensors db rds rdata dta sav so dll exe",
     )
@@ -28,9 +24,9 @@ _NOT_TEXT = {
 _ABOUT = re.compile(
     r"([0_]*(read[-_ ]?me([-_ ]\w{1,9})?|(readme|liesmich|lisezmoi|leeme)([-_ ].*)?)"
     r"|licen[cs]e(-[a-z]+)?|copying|citation|changelog"
-    r"|requirements|meta[-_]?data|manifest|dataset_(infos?|dict)|(md5|sha\d+|check)sums?"
+    r"|requirements|meta[-_]?data|manifest|dataset_(infos?|dict)|([\w-]+-)?(md5|sha\d+|check)sums?"
     r"|(make|snake|docker)file|stop[-_]?words|vocab|questions-(words|phrases)"
-    r"|\w+-\w+-pages-articles-multistream-index\d*)"
+    r"|dumpstatus|\w+-\w+-pages-articles-multistream-index\d*)"
     r"(\.[\w-]+){0,2}",
     re.IGNORECASE,
 )
@@ -44,22 +40,14 @@ def uncompressed_name(path: Path) -> Path:
 def format_suffix(path: Path) -> str:
     """The suffix under any compression, in lower case. `en.00001-of-00008` has none."""
     suffix = uncompressed_name(path).suffix.lower()
+    if suffix.startswith(".xml-p"):  # Wikimedia adds a page range when it splits a dump
+        return ".xml"
     return suffix if re.fullmatch(r"\.\d?[a-z][a-z0-9]{0,10}~?", suffix) else ""
 
 
-def is_dump(path: Path) -> bool:
-    """Wikimedia puts a page range after `.xml` when it splits a dump."""
-    return re.search(r"\.xml(-p\d[^.]*)?$", uncompressed_name(path).name.lower()) is not None
-
-
-def family(path: Path) -> str:
-    """What the names of a numbered series share."""
-    return re.sub(r"[0-9]+", "0", path.name)
-
-
-def stem(path: Path) -> str:
-    """What a document's name keeps in any format."""
-    return path.name.partition(".")[0]
+def series(path: Path) -> str:
+    """What the names of numbered files share."""
+    return re.sub(r"[0-9]+", "0", str(path))
 
 
 def is_about_the_data(path: Path) -> bool:
@@ -76,7 +64,7 @@ def course_part(path: Path) -> int | None:
     return int(found[1]) if found else None
 
 
-def names_of(paths: Sequence[Path], most: int = 3) -> str:
+def names_of(paths: Sequence[object], most: int = 3) -> str:
     """A few names, and how many more there are."""
     return ", ".join(map(str, paths[:most])) + (
         f" and {len(paths) - most:,} more" if paths[most:] else ""

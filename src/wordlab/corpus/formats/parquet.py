@@ -9,14 +9,9 @@ import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
 from wordlab.corpus.formats.arrow_cells import arrow_strings, cells_as_lines
-from wordlab.corpus.formats.reading import (
-    PROSE_WORDS,
-    NoTextColumn,
-    Reading,
-    find_column,
-    mean_words,
-)
+from wordlab.corpus.formats.reading import Reading, find_column, no_column
 from wordlab.errors import WordlabError
+from wordlab.files.streams import open_bytes
 
 _BATCH_BYTES = 1 << 19
 _MAX_BATCH_ROWS = 4096  # a dictionary can make the rows far longer than their stored size
@@ -24,11 +19,6 @@ _TEXT_TYPES = (
     *(pa.string(), pa.large_string(), pa.string_view()),
     *(pa.binary(), pa.large_binary(), pa.null()),
 )
-
-
-def check(path: Path, reading: Reading) -> None:
-    with _opened(path) as file:
-        _column(file, path, reading)
 
 
 def read(path: Path, reading: Reading) -> Iterator[bytes]:
@@ -49,7 +39,7 @@ def _opened(path: Path) -> Iterator[ParquetFile]:
     try:
         # Unbuffered, a column of a row group would be read whole, and that can be gigabytes.
         with (
-            path.open("rb") as stream,
+            open_bytes(path) as stream,
             ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False) as file,
         ):
             yield file
@@ -62,14 +52,10 @@ def _opened(path: Path) -> Iterator[ParquetFile]:
 
 def _column(file: ParquetFile, path: Path, reading: Reading) -> str:
     schema = file.schema_arrow
-    texts = [field.name for field in schema if _is_text(field.type)]
-    at = find_column(schema.names, reading.text_column, path)
-    if at is None:
-        batch = next(file.iter_batches(20, columns=texts, use_threads=False), None)
-        columns = batch.columns if batch else []
-        holds_text = any(mean_words(cells.to_pylist()) >= PROSE_WORDS for cells in columns)
-        raise NoTextColumn(path, reading.text_column, schema.names, holds_text)
-    if schema.names[at] not in texts and not _is_list_of_words(schema.types[at]):
+    if (at := find_column(schema.names, reading.text_column, path)) is None:
+        raise no_column(path, reading, schema.names)
+    is_label = reading.labels and not pa.types.is_nested(schema.types[at])
+    if not (is_label or _is_text(schema.types[at]) or _is_list_of_words(schema.types[at])):
         raise WordlabError(
             f"{path}: the column {schema.names[at]!r} holds {schema.types[at]}, not text; "
             "set `text_column` to the one that holds the text"

@@ -8,64 +8,57 @@ from wordlab.errors import WordlabError
 
 MAX_RECORD_BYTES = 1 << 28
 DEFAULT_COLUMN = "text"
+NO_HEADER = "*"  # as `text_column`: all of a row's cells
 RECORD = '{"text": "..."}'
-PROSE_WORDS = 6  # a column whose cells average this many words holds text, not names or labels
 
 _COLUMNS_SHOWN = 30
 
 
 @dataclass(frozen=True)
 class Reading:
-    article: str | None = None  # not set: a line, unless the lines are wrapped
+    article: str | None = None  # not set: a line
     text_column: str = DEFAULT_COLUMN
     # These two change no article.
     threads: int = 1
     check_encoding: bool = True
+    labels: bool = False  # the column says which group a text is in, and may hold numbers or dates
 
 
 class Unreadable(WordlabError):
     """A sound file of a kind that is no corpus. A folder may hold such files beside its text."""
 
-    def __init__(self, message: str, kind: str, holds_text: bool, is_damage: bool = False) -> None:
-        """`is_damage`: under the name of a supported format, this is a document gone wrong."""
+    def __init__(self, message: str, kind: str = "", holds_text: bool = True) -> None:
         super().__init__(message)
-        self.kind, self.holds_text, self.is_damage = kind, holds_text, is_damage
+        self.kind, self.holds_text = kind, holds_text
 
 
-class NoTextColumn(Unreadable):
-    def __init__(
-        self, place: object, wanted: str, names: Sequence[str], holds_text: bool, hint: str = ""
-    ) -> None:
-        shown = ", ".join(repr(name[:40]) for name in names[:_COLUMNS_SHOWN]) or "none"
-        super().__init__(
-            f"{place}: has no column {wanted!r}; its columns are {shown}"
-            f"{' and more' * (len(names) > _COLUMNS_SHOWN)}. "
-            f"Set `text_column` to the one that holds the text{hint}",
-            f"no column {wanted!r}",
-            holds_text,
-        )
+class NoColumn(Unreadable):
+    pass
 
 
-def is_named(name: str, wanted: str) -> bool:
-    return name.strip().casefold() == wanted.strip().casefold()
+def no_column(place: object, reading: Reading, names: Sequence[str], hint: str = "") -> NoColumn:
+    shown = ", ".join(repr(name[:40]) for name in names[:_COLUMNS_SHOWN]) or "none"
+    kind = f"no column {reading.text_column!r}"
+    advice = "" if reading.labels else f". Set `text_column` to the one that holds the text{hint}"
+    more = " and more" * (len(names) > _COLUMNS_SHOWN)
+    return NoColumn(f"{place}: has {kind}; its columns are {shown}{more}{advice}", kind)
+
+
+def has_column(names: Iterable[str], wanted: str) -> bool:
+    return wanted.strip().casefold() in (name.strip().casefold() for name in names)
 
 
 def find_column(names: Sequence[str], wanted: str, path: Path) -> int | None:
     """An exact name wins over one that differs in case or in the spaces around it."""
     found = [at for at, name in enumerate(names) if name == wanted] or [
-        at for at, name in enumerate(names) if is_named(name, wanted)
+        at for at, name in enumerate(names) if has_column([name], wanted)
     ]
     if len(found) > 1:
         raise WordlabError(
             f"{path}: columns {found[0] + 1} and {found[1] + 1} are both named {wanted!r}; "
-            "rename the one that does not hold the text"
+            "rename the one that you do not mean"
         )
     return found[0] if found else None
-
-
-def mean_words(cells: Iterable[object]) -> float:
-    counts = [len(cell.split()) for cell in cells if isinstance(cell, str) and cell]
-    return sum(counts) / max(len(counts), 1)
 
 
 def as_line(text: str | None) -> bytes:

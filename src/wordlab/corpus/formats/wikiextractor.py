@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from wordlab.corpus.formats.chunks import lines_in, refuse_long_record, text_chunks, whole_lines
+from wordlab.corpus.formats.chunks import lines_of, refuse_long_record
 from wordlab.corpus.formats.reading import Reading, as_chunks
 from wordlab.errors import WordlabError
 
@@ -22,11 +22,11 @@ def unescape(text: str) -> str:
 
 
 def read(path: Path, reading: Reading) -> Iterator[bytes]:
-    return as_chunks(_texts(path, reading))
+    return as_chunks(_texts(path))
 
 
-def _texts(path: Path, reading: Reading) -> Iterator[str]:
-    lines = enumerate(lines_in(whole_lines(text_chunks(path, reading), path)), 1)
+def _texts(path: Path) -> Iterator[str]:
+    lines = enumerate(lines_of(path), 1)
     for number, line in lines:
         if not line.strip():
             continue
