@@ -94,11 +94,6 @@ def test_googles_questions_are_written_as_the_courses_csv(english):
     assert read_exam(file).questions == google_exam().questions
 
 
-def test_corpora_show_their_own_words(english):
-    rows = english.table("corpora")
-    assert [row["distinctive_words"].split()[0] for row in rows] == ["king", "=1+1"]
-
-
 def test_errors_are_split_and_traced_to_their_filter(english):
     errors = {row["label"]: row for row in english.table("errors")}
     stopped = errors["stopwords stop.txt"]
@@ -127,7 +122,6 @@ def test_a_saved_figure_names_its_model_and_has_its_legend(english):
         return " ".join(re.findall(r">([^<]+)</text>", svg))
 
     assert all(text in texts("tsne-family-method-positional") for text in ("positional", "female"))
-    assert all(text in texts("experiment-stop-words") for text in ("Google", "95% interval"))
     assert "100%" in texts("accuracy-by-size")
 
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from wordlab.report.analysis.intervals import BETTER, WORSE
@@ -15,17 +14,9 @@ from wordlab.report.figures.drawing import canvas, legend_below, log_axis, serie
 from wordlab.score.sheets import Sheet
 
 # Past these sizes text would be neither legible nor quick. The CSV files hold everything.
-MAX_BARS = 60
+_MAX_CELLS_ACROSS = 60
 _MAX_LABELS = 30
 _MAX_CELL_NUMBERS = 800
-
-
-class Bar(NamedTuple):
-    label: str
-    score: float | None
-    verdict: str
-    level: float  # the score of its reference
-    interval: tuple[float, float] | None  # of the difference from the reference
 
 
 class Point(NamedTuple):
@@ -34,46 +25,16 @@ class Point(NamedTuple):
     label: str
 
 
-def experiment_plot(name: str, sheet: Sheet, bars: list[Bar], reference: str) -> Figure:
-    title, bars = f"{name}: {sheet.title}{_cut(len(bars), MAX_BARS, 'variants')}", bars[:MAX_BARS]
-    figure, axes = canvas(title, 0.65 + 0.42 * len(bars), 4.0)
-    axes.set(ylim=(len(bars) - 0.55, -0.7), yticks=[])
-    axes.spines["left"].set_visible(False)
-    # Labels stand above the bars, so that long ones fit.
-    above: Record = {"fontsize": 9, "va": "bottom", "transform": axes.get_yaxis_transform()}
-    colours = {BETTER: drawing.BLUE, WORSE: drawing.VERMILLION}
-    whisker: Record = {"color": drawing.INK, "marker": "|", "lw": 1.2}
-    dotted: Record = {"color": drawing.INK, "lw": 1, "ls": ":"}
-    spans = [[bar.level + end for end in bar.interval or (0,)] for bar in bars]
-    reaches = [
-        [0.0, bar.level, bar.score or 0.0, *span] for bar, span in zip(bars, spans, strict=True)
-    ]
-    least, most = min(map(min, reaches)), max(map(max, reaches))
-    scale = (most - least) or 1
-    for place, (bar, span, reach) in enumerate(zip(bars, spans, reaches, strict=True)):
-        axes.text(0.005, place - 0.24, short(bar.label, 44), **above)
-        axes.barh(place, bar.score or 0, 0.4, color=colours.get(bar.verdict, drawing.GREY))
-        axes.plot([bar.level] * 2, [place - 0.22, place + 0.32], **dotted)
-        if bar.interval:
-            axes.plot(span, [place, place], **whisker)
-        note = f"{number(bar.score)}, {bar.verdict}"
-        axes.text(max(reach) + 0.03 * scale, place, note, va="center", fontsize=9)
-    axes.set(xlim=(least, least + scale * 1.75), xlabel=sheet.measure)
-    axes.set_xticks([at for at in axes.get_xticks() if least <= at <= min(100, most + scale / 5)])
-    handles = [Line2D([], [], **dotted), Line2D([], [], **whisker)]
-    labels = [reference, "95% interval"][: 1 + any(bar.interval for bar in bars)]
-    legend_below(figure, handles[: len(labels)], labels)
-    return figure
-
-
 def heat_map(
     sheet: Sheet, models: list[str], scores: NDArray[np.float64], verdicts: list[list[str]]
 ) -> Figure:
     """The scores and verdicts have a row for each category and a column for each model."""
-    rows = [short(name, 28) for name in list(sheet.categories)[:MAX_BARS]]
-    columns = [short(name, 36) for name in models[:MAX_BARS]]
-    cut = _cut(len(scores), MAX_BARS, "categories") + _cut(len(models), MAX_BARS, "models")
-    scores = scores[:MAX_BARS, :MAX_BARS]
+    rows = [short(name, 28) for name in list(sheet.categories)[:_MAX_CELLS_ACROSS]]
+    columns = [short(name, 36) for name in models[:_MAX_CELLS_ACROSS]]
+    cut = _cut(len(scores), _MAX_CELLS_ACROSS, "categories") + _cut(
+        len(models), _MAX_CELLS_ACROSS, "models"
+    )
+    scores = scores[:_MAX_CELLS_ACROSS, :_MAX_CELLS_ACROSS]
     figure, axes = canvas(
         f"By category: {sheet.title}{cut}",
         height=1.0 + 0.05 * max(map(len, columns)) + 0.25 * len(rows),

@@ -1,19 +1,12 @@
 """The report's section on corpora that an experiment varies: their sizes and their words."""
 
-import heapq
-from collections import Counter
-
 from wordlab.report.analysis.comparisons import Comparer, Comparison
 from wordlab.report.analysis.run import Record, grouped
 from wordlab.report.page.exhibits import Exhibits
 from wordlab.report.page.vector_sections import neighbours
 from wordlab.vectors.loading import read_vectors
-from wordlab.vocabulary.encoded import EncodedSample
 
 _READING = ("corpus", "article", "text_column")
-_DISTINCTIVE_WORDS = 15
-# Added to both rates per million, so that a rare word cannot lead by chance.
-_SMOOTHING = 100
 _MATCHED_SIZES = 1.05
 
 
@@ -37,9 +30,9 @@ def corpus_groups(comparer: Comparer) -> list[list[Comparison]]:
 def corpora(groups: list[list[Comparison]], exhibits: Exhibits) -> Record | None:
     rows, records = [], []
     for group in groups:
-        samples = [row.variant.first.text for row in group]
-        sizes = [sample.statistics["tokens"] for sample in samples]
-        for row, sample, own in zip(group, samples, distinctive_words(samples), strict=True):
+        sizes = [row.variant.first.text.statistics["tokens"] for row in group]
+        for row in group:
+            sample = row.variant.first.text
             rows.append(row)
             records.append(
                 {"experiment": row.experiment.name, "variant": row.name}
@@ -47,7 +40,6 @@ def corpora(groups: list[list[Comparison]], exhibits: Exhibits) -> Record | None
                 | {"size_matched": max(sizes) <= _MATCHED_SIZES * min(sizes)}
                 | row.record()
                 | {name: row.variant.columns(name)[name] for name in ("wordsim353", "simlex999")}
-                | {"distinctive_words": " ".join(own)}
             )
     return {"table": exhibits.table("corpora", records), "rows": rows} if rows else None
 
@@ -63,24 +55,3 @@ def corpus_neighbours(
                 lists[model.corpus] = neighbours(model, read_vectors(model.vectors), words)
     records = [{"corpus": corpus} | row for corpus, rows in lists.items() for row in rows]
     return {"lists": lists, "table": exhibits.table("corpus neighbours", records)}
-
-
-def distinctive_words(samples: list[EncodedSample]) -> list[list[str]]:
-    """For each sample, the words whose rate most exceeds their mean rate in the others."""
-    rates = []
-    for sample in samples:
-        per_million = sample.counts * (1e6 / sample.statistics["tokens"])
-        rates.append(dict(zip(sample.words, per_million.tolist(), strict=True)))
-    totals: Counter[str] = Counter()
-    for own in rates:
-        totals.update(own)
-
-    def leaders(own: dict[str, float]) -> list[str]:
-        ratios = {
-            word: (rate + _SMOOTHING) / ((totals[word] - rate) / (len(rates) - 1) + _SMOOTHING)
-            for word, rate in own.items()
-        }
-        best = heapq.nlargest(_DISTINCTIVE_WORDS, ratios, key=ratios.__getitem__)
-        return [word for word in best if ratios[word] > 1]
-
-    return [leaders(own) for own in rates]

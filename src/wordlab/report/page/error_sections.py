@@ -14,7 +14,6 @@ from wordlab.score.outcomes import Outcome
 from wordlab.score.questions import GOOGLE, Exam
 
 _EXAMPLES = 3
-_NOTABLE_SHARE = 0.005  # of an exam whose lost questions can only be counted, and not named
 _FILTERS = {"stopwords", "lemmatize", "phrases", "tokens", "min_count", "max_final_vocab"}
 
 
@@ -46,31 +45,23 @@ def mistakes(comparer: Comparer, exhibits: Exhibits) -> Record | None:
 def lost_to_filters(
     comparer: Comparer, analogies: Exam, exhibits: Exhibits
 ) -> dict[Comparison, Record]:
-    """For each change of a filter alone, the questions that it loses and gains, and their worth."""
-    by_category = comparer.tells(analogies.name)
+    """For each change of a filter alone, the analogies that it loses and gains, and their worth."""
     found: dict[Comparison, Record] = {}
     records: list[Record] = []
     for row in (row for rows in comparer.experiments.values() for row in rows):
-        sat = row.on(analogies.name) if by_category else row
-        if not _filters_alone(sat):
+        sat = row.on(analogies.name)
+        if not (sat.changed and _FILTERS.issuperset(sat.changed) and comparer.tells(sat.exam)):
             continue
         before, after = (_answerable(side, sat.exam) for side in (sat.reference, sat.variant))
         lost, gained = before & ~after, after & ~before
-        if np.mean(lost | gained) > (0 if by_category else _NOTABLE_SHARE):
-            categories = _by_category(sat, analogies, lost, gained) if by_category else []
+        if np.any(lost | gained):
+            categories = _by_category(sat, analogies, lost, gained)
             found[row] = _balance(sat, lost, gained) | {"categories": categories}
             named: Record = {"experiment": row.experiment.name, "variant": row.name}
             whole = {"category": "all", "questions": len(lost)} | _counts(lost, gained)
             records += [named | {"exam": sat.exam} | one for one in [*categories, whole]]
     table = exhibits.table("lost questions", records)
     return {row: section | {"table": table} for row, section in found.items()}
-
-
-def _filters_alone(row: Comparison) -> bool:
-    """Whether only filters set the two sides apart, and both answered the same questions."""
-    if not row.changed or not _FILTERS.issuperset(row.changed) or not row.comparer.tells(row.exam):
-        return False
-    return row.sheet.outcomes is not None and row.difference.points is not None
 
 
 def _answerable(variant: Variant, exam: str) -> NDArray[np.bool_]:

@@ -11,11 +11,10 @@ from wordlab.report.analysis.comparisons import (
     interval_columns,
     passed_by_any,
 )
-from wordlab.report.analysis.intervals import BETTER, WORSE
 from wordlab.report.analysis.run import Record
 from wordlab.report.analysis.wording import describe
 from wordlab.report.figures import score_plots
-from wordlab.report.page.exhibits import Exhibits
+from wordlab.report.page.exhibits import Exhibits, Table
 from wordlab.score.questions import GOOGLE
 
 
@@ -28,10 +27,7 @@ def experiments(comparer: Comparer, exhibits: Exhibits) -> list[Record]:
     sections = []
     for experiment, rows in comparer.experiments.items():
         name, reference = f"experiment {experiment.name}", comparer.reference(experiment)
-        label = next((row.title for row in rows if row.variant == reference), "baseline")
-        label = label if all(row.reference == reference for row in rows) else "its reference"
         sheet = reference.first.sheets[rows[0].exam]
-        figure = score_plots.experiment_plot(experiment.name, sheet, [*map(_bar, rows)], label)
         shared = [key for key in experiment.varied if key not in (*experiment.contrasts, "seed")]
         sections.append(
             {
@@ -41,7 +37,6 @@ def experiments(comparer: Comparer, exhibits: Exhibits) -> list[Record]:
                 "sheet": sheet,
                 "shared": describe(experiment.models[0].shown, shared),
                 "table": exhibits.table(name, [row.record() for row in rows]),
-                "picture": exhibits.figure(name, figure),
             }
         )
     return sections
@@ -73,7 +68,7 @@ def categories(comparer: Comparer, exhibits: Exhibits) -> list[Record]:
             "picture": exhibits.figure(f"categories {exam}", figure),
         }
         if shown:
-            sections.append(section | _verdicts(rows, labels, exhibits))
+            sections.append(section | {"differences": _differences(rows, labels, exhibits)})
     return sorted(sections, key=lambda section: section["sheet"] is not comparer.leading)
 
 
@@ -98,43 +93,25 @@ def other_exams(comparer: Comparer, exhibits: Exhibits) -> Record:
                 left_out.append(sheet)
     return {
         "table": exhibits.table("measures", measures),
-        "cosmul": comparer.tells(GOOGLE),
         "shown": shown,
         "left_out": left_out,
     }
-
-
-def _bar(row: Comparison) -> score_plots.Bar:
-    low, high = row.difference.low, row.difference.high
-    interval = None if row.is_luck or low is None or high is None else (low, high)
-    return score_plots.Bar(
-        row.title, row.figure(), row.verdict, row.reference.score(row.exam) or 0, interval
-    )
 
 
 def _score(row: Comparison, category: str) -> float:
     return row.variant.mean(lambda model: model.sheets[row.exam].categories[category].score) or 0.0
 
 
-def _verdicts(rows: list[Comparison], labels: list[str], exhibits: Exhibits) -> Record:
-    records, clear = [], []
-    for row, label in zip(rows, labels, strict=True):
-        reference = row.comparer.run.label(row.reference)
-        for level, differences in (("kind", row.parts), ("category", row.categories)):
-            records += [
-                {"label": label, "reference": reference, "level": level, "category": name}
-                | interval_columns(difference)
-                for name, difference in differences.items()
-            ]
-        by_size = sorted(row.categories.items(), key=lambda item: -abs(item[1].points or 0))
-        sides = {
-            verdict: [(name, one.points) for name, one in by_size if one.verdict == verdict]
-            for verdict in (BETTER, WORSE)
-        }
-        if any(sides.values()):
-            clear.append({"row": row, "label": label, "sides": sides})
-    name = f"category differences {rows[0].exam}"
-    return {"differences": exhibits.table(name, records), "beyond_noise": clear}
+def _differences(rows: list[Comparison], labels: list[str], exhibits: Exhibits) -> Table | None:
+    records = [
+        {"label": label, "reference": row.comparer.run.label(row.reference)}
+        | {"level": level, "category": name}
+        | interval_columns(difference)
+        for row, label in zip(rows, labels, strict=True)
+        for level, differences in (("kind", row.parts), ("category", row.categories))
+        for name, difference in differences.items()
+    ]
+    return exhibits.table(f"category differences {rows[0].exam}", records)
 
 
 def _exam_record(row: Comparison) -> Record:
