@@ -2,6 +2,7 @@
 #
 # parts -> article counts -> token ids -> vocabulary -> (co-occurrence) -> vectors -> scores -> report
 #
+# Every output has a hash of all that it depends on in its path, so one that exists is up to date.
 # Settings are in config.yaml, and docs/workflow.md says when a job reruns.
 
 import gc
@@ -21,22 +22,41 @@ include: "rules/score.smk"
 include: "rules/report.smk"
 
 
-rule all:
-    """The tables and the report, for every experiment."""
-    default_target: True
+rule tables:
+    """The models, their scores and the CSV files."""
     input:
-        rules.tables.output,
-        rules.report.output,
+        models=expand(rules.train.output, name=plan.models),
+        tables=rules.publish_tables.output,
+    localrule: True
+
+
+rule report:
+    """The same, and the report."""
+    input:
+        rules.tables.input,
+        rules.publish_report.output,
     localrule: True
 
 
 rule samples:
     """The same, and each sample's lines as text."""
     input:
-        rules.all.input,
-        expand(rules.write_sample.output, text=plan.texts),
+        rules.report.input,
+        rules.publish_samples.output,
     localrule: True
 
 
-with plain_errors():
-    supervisor.take_charge()
+rule all:
+    default_target: True
+    input:
+        rules.report.input,
+    localrule: True
+
+
+onstart:
+    with plain_errors():
+        hooks.start_run(needs())
+
+
+onsuccess:
+    hooks.show_results(plan)

@@ -1,110 +1,141 @@
 # The plan that the config asks for, and the functions that the rules share.
 #
-# A job reruns when its `identity` param changes: one string for its inputs, settings and revision.
-# The user's own files are in it by their content, and are not declared as inputs.
+# The wildcard `name` is the name of one of the plan's products: see workflow/products.py.
 
-import json
 import math
-import os
 import re
+from functools import cache
+from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
 
 from wordlab.config.layers import layered, load_config
 from wordlab.errors import plain_errors
-from wordlab.files.naming import canonical, digest
-from wordlab.workflow.cloze_exams import cloze_exams
-from wordlab.workflow.costs import Costs
-from wordlab.workflow.manifest import manifest
-from wordlab.workflow.parts import file_arguments, source_identity
+from wordlab.files.naming import canonical
+from wordlab.machine import usable_cores, usable_memory_mb
+from wordlab.workflow import hooks, products
+from wordlab.workflow.costs import cost_of
+from wordlab.workflow.inputs import listed
+from wordlab.workflow.job import provide_command
 from wordlab.workflow.places import WORKFLOW
-from wordlab.workflow.plan import CORPORA, Plan
-from wordlab.workflow.snakemake_internals import Host
-from wordlab.workflow.stages import revision, stage
-from wordlab.workflow.supervisor import Supervisor
-
-host = Host(workflow)
-with plain_errors():
-    if host.is_module and config:
-        plan = Plan(layered([("the module's config", config)]))
-    else:  # not Snakemake's `config`, whose merge would keep experiments that the user replaced
-        plan = Plan(load_config(host.config_files, host.config_overrides))
-costs = Costs(plan)
-supervisor = Supervisor(plan, host)
+from wordlab.workflow.plan import Plan
+from wordlab.workflow.resources import Needs
 
 ENVIRONMENT = str(WORKFLOW / "envs" / "wordlab.yaml")
-CLOZE_EXAMS = cloze_exams(plan)
-MADE = {download.path for download in plan.downloads.values()}
-MADE |= {part for dump in plan.dumps.values() for part in dump.parts}
+IS_MODULE = Path(workflow.main_snakefile).resolve() != (WORKFLOW / "Snakefile").resolve()
+IS_DRY_RUN = workflow.output_settings.dryrun
+GIVEN = workflow.resource_settings
+
+# What the jobs on this machine share, whatever --cores and --jobs say.
+LIMITS = {
+    "machine_cores": usable_cores(),
+    "machine_mb": GIVEN.resources.get("mem_mb").value or usable_memory_mb() * 8 // 10,
+    "connections": 2,  # as many as Wikimedia allows
+}
+for resource, limit in LIMITS.items():
+    workflow.register_resource(resource, limit)
+
+provide_command(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 
 
-wildcard_constraints:
-    corpus=r"[^/]+",
-    part=r"\d+",
+@cache
+def needs():
+    """A function, since the executor is not known while this file is read."""
+    if workflow.remote_exec or not workflow.local_exec or (IS_DRY_RUN and GIVEN.nodes):
+        return Needs(plan, None, LIMITS["machine_mb"])
+    # A dry run with no --cores has one, which is not what the real run will have.
+    cores = math.inf if IS_DRY_RUN and GIVEN.cores == 1 else GIVEN.cores or math.inf
+    return Needs(plan, min(cores, usable_cores()), LIMITS["machine_mb"])
 
 
-def made(*paths):
-    """Those of `paths` that a rule makes."""
-    return [str(path) for path in paths if path in MADE]
+with plain_errors():
+    if IS_MODULE and config:
+        plan = Plan(layered([("the module's config", config)]))
+    else:  # not Snakemake's `config`, whose merge would keep experiments that the user replaced
+        plan = Plan(
+            load_config(workflow.config_settings.configfiles, workflow.config_settings.config)
+        )
+    if not workflow.remote_exec:
+        hooks.open_folder(plan)
+    if IS_DRY_RUN:
+        hooks.introduce(needs())
 
 
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
-def part_of(wildcards):
-    return plan.parts[wildcards.corpus][int(wildcards.part)]
+wildcard_constraints:
+    name=one_of(plan.products),
 
 
-def dump_identity(wildcards):
-    dump = plan.dumps[wildcards.dump]
-    files = (file for corpus in plan.corpora.values() for file in corpus.files)
-    source = next(file for file in files if file.dump == dump)
-    return digest(source_identity(source), revision("clean_dump"))
+def planned(get):
+    """A param, from the job's product. It takes `output`, so that Snakemake does not track it."""
+    return lambda wildcards, output: get(plan.products[wildcards.name])
 
 
-def arguments_for(corpus, files):
-    with plain_errors():
-        return file_arguments(corpus, files, CORPORA / corpus.key)
+def reads(get):
+    """A param for the user's own files, which the job holds to the contents that were planned."""
+    return planned(lambda product: listed(get(product)))
 
 
-def cloze_of(wildcards):
-    return CLOZE_EXAMS[plan.models[wildcards.model].sample.corpus.key]
+def made(get):
+    """Inputs that are other products or downloads, which no date makes newer."""
+    return lambda wildcards: files_for(
+        plan.products[wildcards.name], get(plan.products[wildcards.name])
+    )
 
 
-def sample_files(sample):
-    return stage("vocabulary").files_in(sample.folder)
+def files_for(product, sources):
+    files = [file for one in sources if isinstance(one, products.Product) for file in one.files]
+    files += [str(one.path) for one in sources if one in DOWNLOADS.values()]
+    # Snakemake would rerun a finished job if it made one of these again, for another job.
+    if product.exists() and not is_forced(product):
+        files = [file for file in files if Path(file).exists()]
+    return ancient(files)
 
 
-def cooccurrence_files(counts):
-    return stage("cooccur").files_in(counts.folder) if counts else []
-
-
-def scores_identity():
-    return digest(manifest(plan), plan.exam, [one.identity for one in plan.scored])
+def is_forced(product):
+    asked = workflow.dag_settings
+    forced = [*asked.forcerun, *(asked.targets if asked.forcetargets else [])]
+    return asked.forceall or any(
+        product.name in str(one) or str(one).endswith(product.stage.name) for one in forced
+    )
 
 
 def option(name, values):
     return [name, *map(str, values)] if values else []
 
 
-def threads_for(rule):
-    return lambda wildcards: supervisor.threads(rule, wildcards)
+def product_of(wildcards):
+    return plan.products.get(wildcards.get("name"))
 
 
-def memory_for(rule):
-    """Megabytes, with a margin on a cluster, where too few end the job. Each retry doubles them."""
-    margin = 1.5 if host.on_cluster else 1
-    return lambda wildcards, attempt: math.ceil(
-        margin * 2 ** (attempt - 1) * costs.of(rule, wildcards).memory_mb
-    )
+def threads_needed(wildcards):
+    return needs().threads(product_of(wildcards))
 
 
-def minutes_for(rule):
-    """Three times the estimate, and ten minutes to start and compile. Each retry doubles them."""
-    return lambda wildcards, attempt, threads: 2 ** (attempt - 1) * math.ceil(
-        10 + 3 * costs.of(rule, wildcards).wall_seconds(threads) / 60
-    )
-
-
-def longest_first(rule, stage):
+def longest_first(stage):
     """A priority: `stage` orders the rules, and within one the longest job starts first."""
-    return lambda wildcards: stage * 10**9 + round(costs.of(rule, wildcards).seconds)
+    return lambda wildcards: stage * 10**9 + round(cost_of(product_of(wildcards), plan).seconds)
+
+
+def megabytes(wildcards, attempt):
+    """With a margin on a cluster, where too few end the job. Each retry doubles them."""
+    margin = 1 if needs().cores else 1.5
+    return math.ceil(margin * 2 ** (attempt - 1) * cost_of(product_of(wildcards), plan).memory_mb)
+
+
+def minutes(wildcards, attempt, threads):
+    """Three times the estimate, and ten minutes to start and compile. Each retry doubles them."""
+    seconds = cost_of(product_of(wildcards), plan).wall_seconds(threads)
+    return 2 ** (attempt - 1) * math.ceil(10 + 3 * seconds / 60)
+
+
+DOWNLOADS = {name: one for name, one in plan.downloads.items() if not one.path.exists()}
+REQUESTS = {
+    "mem_mb": megabytes,
+    "runtime": minutes,
+    "machine_cores": lambda wildcards, threads: threads if needs().cores else 0,
+    "machine_mb": lambda wildcards, attempt: megabytes(wildcards, attempt) if needs().cores else 0,
+}

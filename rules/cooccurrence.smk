@@ -3,30 +3,30 @@
 # in:  results/work/samples/
 # out: results/work/cooccurrence/
 
+from wordlab.cooccurrence.stages import COOCCUR
+
 
 rule cooccur:
     """Count pairs, once for all the models that share a sample and a window."""
     input:
-        lambda w: sample_files(plan.cooccurrences[w.counts].sample),
+        sample=made(lambda counts: [counts.sample]),
     output:
-        stage("cooccur").files_in("results/work/cooccurrence/{counts}"),
+        COOCCUR.files_in("results/work/cooccurrence/{name}"),
     log:
-        "results/logs/cooccur/{counts}.log",
-    priority: longest_first("cooccur", stage=2)
+        "results/logs/cooccur/{name}.log",
+    priority: longest_first(stage=2)
     conda:
         ENVIRONMENT
-    threads: threads_for("cooccur")
+    threads: threads_needed
     resources:
-        mem_mb=memory_for("cooccur"),
-        runtime=minutes_for("cooccur"),
+        **REQUESTS,
     params:
-        identity=lambda w: plan.cooccurrences[w.counts].identity,
-        window=lambda w: plan.cooccurrences[w.counts].window,
-        budget=lambda w: plan.config["memory_mb"],
-        sample=subpath(input[0], parent=True),
-        folder=subpath(output[0], parent=True),
+        sample=planned(lambda counts: counts.sample.folder),
+        window=planned(lambda counts: counts.window),
+        budget=planned(lambda _: plan.config["memory_mb"]),
     message:
-        "count co-occurrences in {wildcards.counts}"
+        "count co-occurrences in {wildcards.name}"
     shell:
-        "stage cooccur {log:q} --sample {params.sample:q} --window {params.window}"
-        " --memory-mb {params.budget} --threads {threads} --output {params.folder:q}"
+        "wordlab-stage cooccur {log:q} --sample {params.sample} --window {params.window}"
+        " --memory-mb {params.budget} --threads {threads}"
+        " --output results/work/cooccurrence/{wildcards.name}"

@@ -1,136 +1,130 @@
 # From a source of text to sampled token ids, with a job for each part.
 #
 # in:  the configured corpus: files, a dump, or an address
-# out: data/downloads/, results/dumps/, results/work/corpora/, results/samples/
+# out: data/downloads/, results/dumps/, and counts/, corpora/ and texts/ under results/work/
 
-from wordlab.corpus.find.sources import PARTS_OF_A_DUMP
-from wordlab.workflow.parts import corpus_identity
+from wordlab.corpus.stages import CLEAN_DUMP
+from wordlab.corpus.tokens.stages import COUNT_ARTICLES, TOKENISE, WRITE_SAMPLE
 
 
 rule download:
     """Fetch a corpus or pretrained vectors. The rule knows only missing files, so none is fetched twice."""
     output:
-        file="data/downloads/{name}",
+        "data/downloads/{file}",
     log:
-        "results/logs/download/{name}.log",
+        "results/logs/download/{file}.log",
     wildcard_constraints:
-        name=one_of(name for name, one in plan.downloads.items() if not one.path.exists()),
+        file=one_of(DOWNLOADS),
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory_for("download"),
+        connections=1,
     params:
-        source=lambda w: plan.downloads[w.name].source,
+        source=lambda w: DOWNLOADS[w.file].source,
     message:
-        "download {wildcards.name}"
+        "download {wildcards.file}"
     shell:
-        "stage download {log:q} --source {params.source:q} --output {output.file:q}"
+        "wordlab-stage download {log:q} --source {params.source:q} --output {output:q}"
 
 
 rule clean_dump:
     """Clean a MediaWiki dump into parts, one article a line."""
     input:
-        lambda w: made(plan.dumps[w.dump].source),
+        download=made(lambda cleaned: [cleaned.dump]),
     output:
-        parts=[f"results/dumps/{{dump}}/part_{n}.txt.gz" for n in range(PARTS_OF_A_DUMP)],
+        CLEAN_DUMP.files_in("results/dumps/{name}"),
     log:
-        "results/logs/clean_dump/{dump}.log",
+        "results/logs/clean_dump/{name}.log",
     conda:
         ENVIRONMENT
-    threads: threads_for("clean_dump")
+    threads: threads_needed
     resources:
-        mem_mb=memory_for("clean_dump"),
-        runtime=minutes_for("clean_dump"),
+        **REQUESTS,
     params:
-        identity=dump_identity,
-        dump=lambda w: str(plan.dumps[w.dump].source),
+        reads=reads(lambda cleaned: [cleaned.dump]),
+        dump=planned(lambda cleaned: str(cleaned.dump.path)),
     message:
-        "clean the dump {wildcards.dump}"
+        "clean the dump {wildcards.name}"
     shell:
-        "stage clean_dump {log:q} --dump {params.dump:q} --threads {threads}"
-        " --output {output.parts:q}"
+        "wordlab-stage clean_dump {log:q} --reads {params.reads} --dump={params.dump:q}"
+        " --threads {threads} --output results/dumps/{wildcards.name}"
 
 
 rule count_articles:
     """Count a part's articles, so that the parts after it know where their own begin."""
     input:
-        lambda w: made(*part_of(w).files),
+        part=made(lambda count: count.part.origins),
     output:
-        json="results/work/corpora/{corpus}/counts/{part}.json",
+        COUNT_ARTICLES.files_in("results/work/counts/{name}"),
     log:
-        "results/logs/count_articles/{corpus}-{part}.log",
+        "results/logs/count_articles/{name}.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory_for("count_articles"),
-        runtime=minutes_for("count_articles"),
+        **REQUESTS,
     params:
-        identity=lambda w: digest(part_of(w).identity, revision("count_articles")),
-        files=lambda w: arguments_for(part_of(w).corpus, part_of(w).files),
-        label=lambda w: part_of(w).label,
+        reads=reads(lambda count: count.part.inputs),
+        files=planned(lambda count: count.part.arguments),
+        label=planned(lambda count: count.part.label),
     message:
         "count the articles of {params.label}"
     shell:
-        "stage count_articles {log:q} {params.files:q} --output {output.json:q}"
+        "wordlab-stage count_articles {log:q} --reads {params.reads} {params.files:q}"
+        " --output results/work/counts/{wildcards.name}"
 
 
 rule tokenise:
     """Turn a part's sampled articles into ids, once for all ratios up to this one."""
     input:
-        part=lambda w: made(*part_of(w).files),
-        earlier=lambda w: [part.count_file for part in part_of(w).earlier],
+        part=made(lambda ids: ids.part.origins),
+        earlier=made(lambda ids: ids.part.earlier),
         # Counting meets a damaged part first, and reports it once. No part needs the last one's count.
-        checked=lambda w: [] if part_of(w).is_last else part_of(w).count_file,
+        checked=made(lambda ids: [] if ids.part is ids.part.text.parts[-1] else [ids.part.count]),
     output:
-        stage("tokenise").files_in("results/work/corpora/{corpus}/seed{seed}/ratio{ratio}/{part}"),
+        TOKENISE.files_in("results/work/corpora/{name}"),
     log:
-        "results/logs/tokenise/{corpus}-seed{seed}-ratio{ratio}-{part}.log",
+        "results/logs/tokenise/{name}.log",
     conda:
         ENVIRONMENT
+    threads: threads_needed
     resources:
-        mem_mb=memory_for("tokenise"),
-        runtime=minutes_for("tokenise"),
+        **REQUESTS,
     params:
-        identity=lambda w: digest(
-            [part.identity for part in (*part_of(w).earlier, part_of(w))],
-            revision("count_articles"),
-            revision("tokenise"),
-        ),
-        files=lambda w: arguments_for(part_of(w).corpus, part_of(w).files),
-        label=lambda w: part_of(w).label,
-        folder=subpath(output[0], parent=True),
+        reads=reads(lambda ids: ids.part.inputs),
+        files=planned(lambda ids: ids.part.arguments),
+        ratio=planned(lambda ids: ids.ratio),
+        seed=planned(lambda ids: ids.seed),
+        segment=planned(lambda ids: "--segment" * ids.segment),
+        label=planned(lambda ids: ids.part.label),
     message:
         "tokenise {params.label}"
     shell:
-        "stage tokenise {log:q} {params.files:q} --earlier {input.earlier:q}"
-        " --ratio {wildcards.ratio} --sample-seed {wildcards.seed} --output {params.folder:q}"
+        "wordlab-stage tokenise {log:q} --reads {params.reads} {params.files:q}"
+        " --earlier {input.earlier} --ratio {params.ratio} --sample-seed {params.seed}"
+        " {params.segment} --threads {threads} --output results/work/corpora/{wildcards.name}"
 
 
 rule write_sample:
     """Write a sample's articles, one a line, before any filter."""
     input:
-        lambda w: made(*plan.texts[w.text].corpus.parts),
+        corpus=made(lambda sample: sample.text.origins),
     output:
-        text="results/samples/{text}.txt",
+        temp(WRITE_SAMPLE.files_in("results/work/texts/{name}")),
     log:
-        "results/logs/write_sample/{text}.log",
+        "results/logs/write_sample/{name}.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory_for("write_sample"),
-        runtime=minutes_for("write_sample"),
+        **REQUESTS,
     params:
-        identity=lambda w: digest(
-            corpus_identity(plan.texts[w.text].corpus),
-            revision("clean_dump"),
-            revision("write_sample"),
-        ),
-        files=lambda w: arguments_for(plan.texts[w.text].corpus, plan.texts[w.text].corpus.parts),
-        ratio=lambda w: plan.texts[w.text].settings["ratio"],
-        seed=lambda w: plan.texts[w.text].settings["sample_seed"],
+        reads=reads(lambda sample: sample.text.inputs),
+        files=planned(lambda sample: sample.text.arguments),
+        ratio=planned(lambda sample: sample.ratio),
+        seed=planned(lambda sample: sample.seed),
     message:
-        "write {output.text}"
+        "write the text of {wildcards.name}"
     shell:
-        "stage write_sample {log:q} {params.files:q} --ratio {params.ratio}"
-        " --sample-seed {params.seed} --output {output.text:q}"
+        "wordlab-stage write_sample {log:q} --reads {params.reads} {params.files:q}"
+        " --ratio {params.ratio} --sample-seed {params.seed}"
+        " --output results/work/texts/{wildcards.name}"

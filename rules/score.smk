@@ -1,92 +1,80 @@
 # From vectors to their scores. Nothing here is part of a model's identity.
 #
-# in:  results/models/NAME/vectors.bin, each corpus's held-out articles, and the files under
-#      `pretrained:` and `questions:`
-# out: results/work/cloze/; scores.json, answers.npz and each exam's predictions, under
-#      results/models/ and results/pretrained/
+# in:  results/models/, each corpus's held-out articles, and the files under `pretrained:` and
+#      `questions:`
+# out: results/work/cloze/, and the scores and each exam's predictions in results/work/scores/
 
-from wordlab.corpus.formats.names import HELD_OUT_FILE
-from wordlab.score.exams import exam_names
-from wordlab.score.outcomes import predictions_file
-
-BASELINE_CLOZE = next(iter(CLOZE_EXAMS.values()))
-SCORED = [*stage("score").files, *map(predictions_file, exam_names(plan.questions))]
+from wordlab.score.stages import CLOZE, SCORE
 
 
 rule cloze:
     """Set a corpus's cloze exam, from its held-out articles."""
     input:
-        lambda w: [
-            f"{folder}/{HELD_OUT_FILE}" for folder in plan.tokenised(CLOZE_EXAMS[w.corpus].sample)
-        ],
+        parts=made(lambda exam: exam.token_ids),
     output:
-        stage("cloze").files_in("results/work/cloze/{corpus}"),
+        CLOZE.files_in("results/work/cloze/{name}"),
     log:
-        "results/logs/cloze/{corpus}.log",
-    priority: longest_first("cloze", stage=4)
+        "results/logs/cloze/{name}.log",
+    priority: longest_first(stage=4)
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory_for("cloze"),
-        runtime=minutes_for("cloze"),
+        **REQUESTS,
     params:
-        identity=lambda w: CLOZE_EXAMS[w.corpus].identity,
-        rule=lambda w: CLOZE_EXAMS[w.corpus].rule,
-        seed=lambda w: CLOZE_EXAMS[w.corpus].seed,
-        stopwords=lambda w: option("--stopwords", CLOZE_EXAMS[w.corpus].stopword_files),
-        label=lambda w: plan.corpora[w.corpus].label,
+        reads=reads(lambda exam: exam.stopwords),
+        parts=planned(lambda exam: [part.folder for part in exam.token_ids]),
+        ratio=planned(lambda exam: exam.ratio),
+        rule=planned(lambda exam: exam.rule),
+        seed=planned(lambda exam: exam.seed),
+        stopwords=planned(lambda exam: option("--stopwords", [one.path for one in exam.stopwords])),
+        label=planned(lambda exam: exam.sample.corpus.label),
     message:
         "set the cloze exam of {params.label}"
     shell:
-        "stage cloze {log:q} --held-out {input:q} --tokens {params.rule}"
-        " --sample-seed {params.seed} {params.stopwords:q} --output {output:q}"
+        "wordlab-stage cloze {log:q} --reads {params.reads} --parts {params.parts}"
+        " --ratio {params.ratio} --tokens {params.rule} --sample-seed {params.seed}"
+        " {params.stopwords:q} --output results/work/cloze/{wildcards.name}"
 
 
 rule score:
     """Sit one model through every exam."""
     input:
-        vectors=rules.train.output.vectors,
-        cloze=lambda w: str(cloze_of(w).file),
+        vectors=lambda w: ancient(product_of(w).scored.files[0]),
+        # Not ancient, so that the scores follow a forced training.
+        record=lambda w: product_of(w).scored.files[1],
+        cloze=made(lambda scores: [scores.cloze]),
     output:
-        expand("results/models/{{model}}/{name}", name=SCORED),
+        expand("results/work/scores/{{name}}/{file}", file=[*SCORE.files, *plan.predictions]),
     log:
-        "results/logs/score/{model}.log",
+        "results/logs/score/{name}.log",
+    wildcard_constraints:
+        name=one_of(plan.scores[name].name for name in plan.models),
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory_for("score"),
-        runtime=minutes_for("score"),
+        **REQUESTS,
     params:
-        identity=lambda w: digest(plan.models[w.model].identity, plan.exam, cloze_of(w).identity),
-        vectors=lambda w, input: input.vectors,
-        sample=lambda w: ["--sample", canonical(plan.models[w.model].sample.settings)],
-        questions=lambda w: option("--questions", plan.questions),
-        folder=subpath(output[0], parent=True),
+        reads=reads(lambda scores: scores.questions),
+        vectors=planned(lambda scores: str(scores.scored.vectors)),
+        cloze=planned(lambda scores: scores.cloze.files),
+        sample=planned(lambda scores: ["--sample", canonical(scores.scored.sample.settings)]),
+        questions=planned(lambda _: option("--questions", [one.path for one in plan.questions])),
     message:
         "score {params.vectors}"
     shell:
-        "stage score {log:q} --vectors {params.vectors:q} {params.questions:q}"
-        " --cloze {input.cloze:q} {params.sample:q} --threads {threads} --output {params.folder:q}"
+        "wordlab-stage score {log:q} --reads {params.reads} --vectors={params.vectors:q}"
+        " {params.questions:q} --cloze {params.cloze} {params.sample:q} --threads {threads}"
+        " --output results/work/scores/{wildcards.name}"
 
 
 use rule score as score_pretrained with:
     input:
-        vectors=lambda w: made(plan.pretrained[w.name].vectors),
-        cloze=str(BASELINE_CLOZE.file),
-    output:
-        expand("results/pretrained/{{name}}/{file}", file=SCORED),
-    log:
-        "results/logs/score_pretrained/{name}.log",
+        download=made(lambda scores: [scores.scored.file]),
+        cloze=made(lambda scores: [scores.cloze]),
+    wildcard_constraints:
+        name=one_of(plan.scores[name].name for name in plan.pretrained),
     # Early, so that a fault in the file is met before the training.
-    priority: longest_first("score_pretrained", stage=4)
-    resources:
-        mem_mb=memory_for("score_pretrained"),
-        runtime=minutes_for("score_pretrained"),
+    priority: longest_first(stage=4)
     params:
-        identity=lambda w: digest(
-            plan.pretrained[w.name].identity, plan.exam, BASELINE_CLOZE.identity
-        ),
-        vectors=lambda w: str(plan.pretrained[w.name].vectors),
+        reads=reads(lambda scores: [scores.scored.file, *scores.questions]),
         sample=[],
-        questions=lambda w: option("--questions", plan.questions),
-        folder=subpath(output[0], parent=True),

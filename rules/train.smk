@@ -3,34 +3,44 @@
 # in:  results/work/samples/, results/work/cooccurrence/
 # out: results/models/NAME/vectors.bin and model.json
 
+from wordlab.errors import WordlabError
+from wordlab.training.stages import RECORD_FILE, VECTORS_FILE
+
 
 rule train:
     """Train one model. Its checkpoint is not an output, or Snakemake would delete it before a retry."""
     input:
-        sample=lambda w: sample_files(plan.models[w.model].sample),
-        records=lambda w: cooccurrence_files(plan.models[w.model].cooccurrence),
+        sample=made(lambda model: [model.sample]),
+        records=made(lambda model: [model.cooccurrence]),
     output:
-        vectors="results/models/{model}/vectors.bin",
-        record="results/models/{model}/model.json",
+        vectors="results/models/{name}/" + VECTORS_FILE,
+        record="results/models/{name}/" + RECORD_FILE,
     log:
-        "results/logs/train/{model}.log",
-    priority: longest_first("train", stage=1)
+        "results/logs/train/{name}.log",
+    priority: longest_first(stage=1)
     conda:
         ENVIRONMENT
-    threads: threads_for("train")
+    threads: threads_needed
     resources:
-        mem_mb=memory_for("train"),
-        runtime=minutes_for("train"),
+        **REQUESTS,
     params:
-        identity=lambda w: plan.models[w.model].identity,
-        settings=lambda w: canonical(plan.models[w.model].settings),
-        sample=lambda w, input: os.path.dirname(input.sample[0]),
-        records=lambda w, input: option("--cooccurrence", {*map(os.path.dirname, input.records)}),
-        budget=lambda w: plan.config["memory_mb"],
-        folder=subpath(output.vectors, parent=True),
+        settings=planned(lambda model: canonical(model.settings)),
+        sample=planned(lambda model: model.sample.folder),
+        records=planned(
+            lambda model: (
+                ["--cooccurrence", model.cooccurrence.folder] if model.cooccurrence else []
+            )
+        ),
+        identity=planned(lambda model: model.identity),
+        budget=planned(lambda _: plan.config["memory_mb"]),
     message:
-        "train {wildcards.model}"
+        "train {wildcards.name}"
     shell:
-        "stage train {log:q} --settings {params.settings:q} --sample {params.sample:q}"
-        " {params.records:q} --identity {params.identity} --memory-mb {params.budget}"
-        " --threads {threads} --output {params.folder:q}"
+        "wordlab-stage train {log:q} --settings {params.settings:q} --sample {params.sample}"
+        " {params.records} --identity {params.identity} --memory-mb {params.budget}"
+        " --threads {threads} --output results/models/{wildcards.name}"
+
+
+with plain_errors():
+    if not str(rules.train.output.vectors).startswith("results/"):
+        raise WordlabError("module: wordlab's files cannot take a prefix; use --directory")

@@ -3,32 +3,29 @@
 # in:  results/work/corpora/
 # out: results/work/samples/
 
+from wordlab.vocabulary.stages import VOCABULARY
+
 
 rule vocabulary:
     """Cut one sample from the tokenised parts, filter its words, and encode it."""
     input:
-        lambda w: [
-            file
-            for folder in plan.tokenised(plan.samples[w.sample])
-            for file in stage("tokenise").files_in(folder)
-        ],
+        parts=made(lambda sample: sample.token_ids),
     output:
-        stage("vocabulary").files_in("results/work/samples/{sample}"),
+        VOCABULARY.files_in("results/work/samples/{name}"),
     log:
-        "results/logs/vocabulary/{sample}.log",
-    priority: longest_first("vocabulary", stage=3)
+        "results/logs/vocabulary/{name}.log",
+    priority: longest_first(stage=3)
     conda:
         ENVIRONMENT
+    threads: threads_needed
     resources:
-        mem_mb=memory_for("vocabulary"),
-        runtime=minutes_for("vocabulary"),
+        **REQUESTS,
     params:
-        identity=lambda w: plan.samples[w.sample].identity,
-        settings=lambda w: canonical(plan.samples[w.sample].settings),
-        parts=lambda w, input: [*dict.fromkeys(map(os.path.dirname, input))],
-        folder=subpath(output[0], parent=True),
+        reads=reads(lambda sample: sample.stopwords),
+        settings=planned(lambda sample: canonical(sample.settings)),
+        parts=planned(lambda sample: [part.folder for part in sample.token_ids]),
     message:
-        "build the vocabulary of {wildcards.sample}"
+        "build the vocabulary of {wildcards.name}"
     shell:
-        "stage vocabulary {log:q} --settings {params.settings:q} --parts {params.parts:q}"
-        " --output {params.folder:q}"
+        "wordlab-stage vocabulary {log:q} --reads {params.reads} --settings {params.settings:q}"
+        " --parts {params.parts} --threads {threads} --output results/work/samples/{wildcards.name}"

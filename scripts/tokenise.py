@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from wordlab.corpus.find.file_list import FileList, file_list_parser
-from wordlab.corpus.formats.names import HELD_OUT_FILE
 from wordlab.corpus.tokens.held_out import HeldOut
+from wordlab.corpus.tokens.stages import HELD_OUT_FILE
 from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.errors import plain_errors
 from wordlab.files.atomic import read_json
@@ -17,6 +17,8 @@ def main() -> None:
     )
     parser.add_argument("--ratio", type=float, required=True)
     parser.add_argument("--sample-seed", type=int, required=True)
+    parser.add_argument("--segment", action="store_true", help="cut Chinese and the like")
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--output", type=Path, required=True)
     args = parser.parse_args()
     with plain_errors():
@@ -30,6 +32,8 @@ def main() -> None:
             args.ratio,
             args.sample_seed,
             args.output,
+            segment=args.segment,
+            threads=args.threads,
         )
         held_out.write(args.output / HELD_OUT_FILE)
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from wordlab.cooccurrence.records import Records
 from wordlab.errors import plain_errors
+from wordlab.files.owned import Owned
 from wordlab.machine import affordable_mb
 from wordlab.methods.protocol import Inputs
 from wordlab.training.model_folder import train_model
 from wordlab.vocabulary.encoded import EncodedSample
+from wordlab.workflow.places import RESULTS
 
 
 def main() -> None:
@@ -25,7 +27,9 @@ def main() -> None:
     with plain_errors():
         records = args.cooccurrence and Records(args.cooccurrence)
         inputs = Inputs(EncodedSample(args.sample), records, affordable_mb(args.memory_mb))
-        train_model(args.settings, inputs, args.output, args.identity, args.threads)
+        train_model(
+            args.settings, inputs, args.output, args.identity, args.threads, Owned(RESULTS).writing
+        )
 
 
 if __name__ == "__main__":

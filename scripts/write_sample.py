@@ -4,6 +4,7 @@ from pathlib import Path
 
 from wordlab.corpus.find.file_list import FileList, file_list_parser
 from wordlab.corpus.tokens.sampling import write_sample
+from wordlab.corpus.tokens.stages import TEXT_FILE
 from wordlab.errors import plain_errors
 
 
@@ -15,7 +16,10 @@ def main() -> None:
     args = parser.parse_args()
     with plain_errors():
         write_sample(
-            FileList.from_arguments(args).blocks(), args.ratio, args.sample_seed, args.output
+            FileList.from_arguments(args).blocks(),
+            args.ratio,
+            args.sample_seed,
+            args.output / TEXT_FILE,
         )
 
 

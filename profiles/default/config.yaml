@@ -2,9 +2,10 @@
 
 # Snakemake's lock outlives a killed run. The workflow holds the operating system's instead.
 nolock: true
-# A job's `identity` alone decides whether it reruns. The workflow hides its files' dates.
 rerun-incomplete: true
+# An output's path holds its settings and revisions, so no change of params or code is a reason.
 rerun-triggers: [mtime]
-max-checksum-file-size: 0
+# A job writes the cause of its failure to its log.
+show-failed-logs: true
 # Follows the rules' priorities, and starts no solver between jobs.
 scheduler: greedy

@@ -27,15 +27,13 @@ from tests.workflow.project import Project
 from wordlab import load_vectors
 from wordlab.config.grid import SAMPLE_DEFAULTS
 from wordlab.config.layers import load_config
-from wordlab.files.atomic import write_json
 from wordlab.files.csv_files import read_records
 from wordlab.kernels.simd import WIDTH
 from wordlab.methods import METHODS, method_for
 from wordlab.training.loop import Trained
-from wordlab.workflow.manifest import manifest
-from wordlab.workflow.places import WORK, WORKFLOW
+from wordlab.workflow.places import WORKFLOW
 from wordlab.workflow.plan import Plan
-from wordlab.workflow.stages import declared_stages, revision
+from wordlab.workflow.products import Product, SampleText
 
 EXPECTED = Path(__file__).with_name("expected")
 TOLERANCE = 0.005  # CPUs add in different orders
@@ -52,9 +50,8 @@ _UPSTREAM = {
     "tables": _SCORES,
     "report": [*_SCORES, "tables"],
 }
-# A download and the list of models are their own identity. The methods stand for `train`.
-_UNGUARDED = ("download", "list_models", "train", "score_pretrained")
-NAMES = [rule for rule in declared_stages() if rule not in _UNGUARDED]
+_REVISIONS = {kind.stage.name: kind.stage.revision for kind in Product.__subclasses__()}
+NAMES = [name for name in _REVISIONS if name != "train"]  # the methods stand for that
 _METHODS = [method for method in METHODS if HAS_GENSIM or method.engine != "gensim"]
 NAMES += [f"{method.name}-{method.engine}" for method in _METHODS]
 
@@ -86,7 +83,7 @@ def current_outputs(folder):
             run(project, outputs)
     for name, found in outputs.items():
         if "revisions" not in found:
-            found["revisions"] = [*map(revision, [*_UPSTREAM.get(name, []), name])]
+            found["revisions"] = [_REVISIONS[one] for one in [*_UPSTREAM.get(name, []), name]]
     return json.loads(json.dumps(outputs))
 
 
@@ -130,7 +127,8 @@ def _text_and_methods(project, outputs):
     models = {name: plan.models[listed[0]] for name, listed in plan.experiments.items()}
     targets = [models[name].vectors for name in methods]
     targets += [models[name].sample.folder / "words.txt" for name in filters]
-    _run_here(project, *targets, f"results/samples/{models['english'].sample.text_name}.txt")
+    written = next(iter(plan.all(SampleText).values()))
+    _run_here(project, *targets, *written.files)
 
     for name in methods:
         vectors = load_vectors(models[name].vectors)
@@ -139,7 +137,7 @@ def _text_and_methods(project, outputs):
         lengths = np.linalg.norm(rows, axis=1)
         cosines = (rows @ rows.T / np.outer(lengths, lengths))[np.triu_indices(len(words), 1)]
         outputs[name] = {
-            "revisions": models[name].revisions,
+            "revisions": _revisions_of(models[name]),
             "defaults": dict(method_for(models[name].settings).defaults),
             "cosines": cosines.round(4).tolist(),
             "lengths": lengths.round(4).tolist(),
@@ -147,16 +145,19 @@ def _text_and_methods(project, outputs):
     outputs["vocabulary"] = {"defaults": SAMPLE_DEFAULTS}
     for name in filters:
         outputs["vocabulary"][name] = _summaries(models[name].sample.folder, "*")
-    for counts in plan.cooccurrences.values():
-        if counts.name == models["glove-native"].cooccurrence.name:
-            outputs["cooccur"] = _summaries(counts.folder, "*")
+    outputs["cooccur"] = _summaries(models["glove-native"].cooccurrence.folder, "*")
     text, dump = (models[name].sample for name in ("english", "dump"))
-    outputs["tokenise"] = _summaries(plan.tokenised(text)[0], "*")
-    outputs["clean_dump"] = _summaries(dump.corpus.dumps[0].folder, "*")
-    outputs["write_sample"] = {"text": _summary(next(Path("results/samples").glob("*.txt")))}
-    files = text.corpus.file_list(text.corpus.parts).arguments()
-    _run_script("count_articles", *files, "--output", "count.json")  # one part needs no count
+    outputs["tokenise"] = _summaries(text.token_ids[0].folder, "*")
+    outputs["clean_dump"] = _summaries(dump.text.dumps[0].folder, "*")
+    outputs["write_sample"] = {"text": _summary(Path(written.files[0]))}
+    _run_script("count_articles", *text.text.arguments, "--output", ".")  # one part needs none
     outputs["count_articles"] = _summary(Path("count.json"))
+
+
+def _revisions_of(model):
+    stages = [*_TEXT, "vocabulary", *["cooccur"] * bool(model.cooccurrence), "train"]
+    own = method_for(model.settings).revisions(model.settings)
+    return [*(_REVISIONS[name] for name in stages), *own]
 
 
 def _scores_and_report(project, outputs):
@@ -188,10 +189,9 @@ def _scores_and_report(project, outputs):
 def _run_here(project, *targets):
     """Run the workflow's own commands in this process, which spares each a start of its own."""
     listing = project.run(*targets, "--dry-run", "--printshellcmds")
-    write_json(WORK / "manifest.json", manifest(Plan(load_config())))
-    for command in re.findall(r"^Shell command: stage (.*)", listing, re.M):
+    for command in re.findall(r"^Shell command: wordlab-stage (.*)", listing, re.M):
         name, _log, *arguments = shlex.split(command)
-        _run_script(name, *arguments)
+        _run_script(name, *arguments[2 * (arguments[0] == "--reads") :])
 
 
 def _run_script(name, *arguments):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import re
 import subprocess
@@ -14,7 +15,7 @@ from wordlab.workflow.places import WORKFLOW
 
 WORDS = [a + b + c for a in "bdfgklmnps" for b in "aeiou" for c in "lmnrst"]
 WORDS += ["the", "of", "king", "queen", "man", "woman", "boy", "girl"]
-EXPERIMENTS = {"methods": {"method": ["skipgram", "glove"]}, "x": {"method": "glove", "x_max": 5}}
+EXPERIMENTS = {"methods": {"method": ["skipgram", "glove"]}, "noise": {"seed": [42, 1]}}
 USERS_FILES = {"results/figures/thesis.pdf": "mine", "results/tables/t.tex": "mine too"}
 
 
@@ -35,11 +36,24 @@ def wait_until(condition, seconds=120):
     return found
 
 
+def start_job(folder, *arguments, **options):
+    """`folder`/stage.py, as a rule would run it."""
+    command = [sys.executable, "-m", "wordlab.workflow.job", ".", "stage", "log", *arguments]
+    environment = os.environ | {"WORDLAB_RUN": str(os.getpid())}
+    return subprocess.Popen(command, cwd=folder, env=environment, **options)
+
+
 class Project:
-    def __init__(self, folder: Path, checkout: Path = WORKFLOW, environment=None):
+    def __init__(self, folder: Path, environment=None):
         self.folder, self.environment = folder, environment
-        self.command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile", "-c2"]
+        self.command = [sys.executable, "-m", "wordlab", "run"]
         folder.mkdir(parents=True, exist_ok=True)
+
+    def bare(self, snakefile=WORKFLOW / "Snakefile"):
+        """The same folder, with Snakemake's own command."""
+        project = Project(self.folder, self.environment)
+        project.command = [sys.executable, "-m", "snakemake", "-s", snakefile, "-c2"]
+        return project
 
     def write(self, texts):
         for name, text in texts.items():
@@ -73,14 +87,13 @@ class Project:
         return output
 
     def pending(self, *arguments):
-        """How many jobs of each rule a run would start."""
+        """How many jobs of each rule that makes something a run would start."""
         output = self.run("-n", *arguments)
         assert "Job stats" in output or "Nothing to be done" in output
         table = output.partition("Job stats:")[2].partition("\ntotal")[0]
         counts = {rule: int(count) for rule, count in re.findall(r"(\w+) +(\d+)$", table, re.M)}
-        return Counter(
-            {rule: count for rule, count in counts.items() if rule not in ("all", "samples")}
-        )
+        others = ("all", "tables", "report", "samples", "publish")
+        return Counter({rule: n for rule, n in counts.items() if not rule.startswith(others)})
 
     def vectors(self):
         files = self.folder.glob("results/models/*/vectors.bin")

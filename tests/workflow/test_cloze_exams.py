@@ -1,8 +1,8 @@
 import pytest
 
 from wordlab.config.layers import load_config
-from wordlab.workflow.cloze_exams import cloze_exams
 from wordlab.workflow.plan import Plan
+from wordlab.workflow.products import Cloze
 
 
 @pytest.fixture
@@ -13,14 +13,14 @@ def exams(tmp_path, monkeypatch):
 
     def exams(baseline=None, **changes):
         config = {"corpus": "a.txt", "baseline": baseline or {}, "experiments": {"one": changes}}
-        return list(cloze_exams(Plan(load_config(overrides=config))).values())
+        return list(Plan(load_config(overrides=config)).all(Cloze).values())
 
     return exams
 
 
 def test_other_experiments_leave_the_exam_as_it_is(exams):
     (alone,) = exams()
-    changes = {"ratio": [1, 0.5], "sample_seed": [1, 42], "tokens": ["whitespace", "words"]}
+    changes = {"ratio": [1, 0.95, 0.5], "sample_seed": [1, 42], "tokens": ["whitespace", "words"]}
     (among_others,) = exams(**changes, stopwords=["remove", "keep"])
     assert (among_others.identity, among_others.seed) == (alone.identity, 42)
 
@@ -34,5 +34,5 @@ def test_what_changes_the_exam(exams):
 def test_a_corpus_that_shares_files_has_an_exam_of_its_own(exams):
     """The other's held-out articles have other draws here, and so are trained on."""
     first, second = exams(corpus=[["b.txt", "a.txt"], "a.txt"])
-    assert [len(exam.sample.corpus.parts) for exam in (first, second)] == [1, 2]
-    assert first.file != second.file
+    assert [len(exam.sample.corpus.files) for exam in (first, second)] == [2, 1]
+    assert first.folder != second.folder

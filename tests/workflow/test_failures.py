@@ -1,11 +1,19 @@
+import json
 import os
+import re
 import shutil
 
 import pytest
 
-from tests.workflow.project import Project, write_parts
+from tests.workflow.project import Project, start_job, write_parts
+from wordlab.files.hashing import hash_file
 
 USUAL = ("[", "Using", "Corpus", "The baseline", "The models", "Estimate")
+HALVES_THE_CORPUS_AT_THE_START = """
+import gzip, pathlib, wordlab.cli, wordlab.workflow.hooks as hooks
+hooks.introduce = lambda _: pathlib.Path("data/part_1.txt.gz").write_bytes(gzip.compress(b"king"))
+wordlab.cli.main()
+"""
 
 
 @pytest.fixture
@@ -61,3 +69,38 @@ def test_a_run_that_cannot_fit_on_the_disk_stops_before_it_starts(project):
     project.environment = os.environ | {"PYTHONPATH": str(project.folder / "site")}
     assert "of disk, and" in refusal(project)
     assert not list(project.folder.glob("results/work/corpora/*"))
+
+
+def test_a_corpus_that_is_edited_once_the_run_has_started_fails_it(project):
+    part = project.folder / "data/part_1.txt.gz"
+    whole = part.read_bytes()
+    project.command[1:3] = ["-c", HALVES_THE_CORPUS_AT_THE_START]
+    assert "data/part_1.txt.gz: changed during the run" in refusal(project)
+    part.write_bytes(whole)
+    assert Project(project.folder).pending()["tokenise"] == 1
+
+
+def test_a_job_leaves_nothing_of_a_file_that_was_edited_and_restored_under_it(tmp_path):
+    (tmp_path / "text").write_text("whole")
+    (tmp_path / "reads").write_text(json.dumps([["text", hash_file(tmp_path / "text")]]))
+    (tmp_path / "stage.py").write_text(
+        "import os, time\ntime.sleep(0.02)\nos.mkdir('out')\nopen('out/ids', 'w').close()\n"
+        "for text in ('half', 'whole'): open('text', 'w').write(text)"
+    )
+    assert start_job(tmp_path, "--reads", "reads", "--output", "out").wait() == 1
+    assert "text: changed during the run" in (tmp_path / "log").read_text()
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_failed_retraining_does_not_look_finished(copied):
+    before = copied.vectors()
+    tokens = next(copied.folder.glob("results/work/samples/*/tokens.i32"))
+    whole = tokens.read_bytes()
+    tokens.write_bytes(b"")
+    name = min(name for name in before if "skipgram" in name)
+    output = copied.run("--forcerun", f"results/models/{name}/vectors.bin", succeeds=False)
+    assert "open report.html" not in output
+    tokens.write_bytes(whole)
+    output = copied.bare().run("tables")
+    assert re.findall(r"Job \d+: (train|score) ", output) == ["train", "score"]
+    assert copied.vectors() == before

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from wordlab.files import hashing
-from wordlab.workflow.identity import download_stamp
+from wordlab.workflow.inputs import stamped
 
 
 @pytest.fixture
@@ -50,5 +50,5 @@ def test_a_download_counts_as_changed_only_once_it_differs_from_the_first(tmp_pa
     path, stamps = Path("latest.txt"), []
     for content in (None, "first", None, "first", "second", None, "first"):
         path.write_text(content) if content else path.unlink(missing_ok=True)
-        stamps.append(download_stamp(path))
+        stamps.append(stamped(path, "http://127.0.0.1/latest.txt").stamp)
     assert [*map(bool, stamps)] == [False] * 4 + [True] * 2 + [False]

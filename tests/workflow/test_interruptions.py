@@ -1,13 +1,12 @@
 import os
 import signal
 import subprocess
-import sys
 
 import psutil
 import pytest
 
 from benchmarks.kills import trial
-from tests.workflow.project import Project, wait_until, write_parts
+from tests.workflow.project import Project, start_job, wait_until, write_parts
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +25,7 @@ def training(endless):
         log.unlink()
     run = endless.start()
     wait_until(lambda: list(endless.folder.glob("results/logs/train/*.log")))
-    (job,) = [one for one in psutil.Process(run.pid).children() if "train" in one.cmdline()]
+    (job,) = [one for one in psutil.Process(run.pid).children(True) if "train" in one.cmdline()]
     job.nice(19)
     yield run, job
     run.kill()
@@ -68,10 +67,9 @@ def test_a_job_waits_for_a_copy_that_outlived_its_run(tmp_path):
     (tmp_path / "stage.py").write_text(
         "import sys\nopen('order', 'a').write('+')\nsys.stdin.read()\nopen('order', 'a').write('-')"
     )
-    command = [sys.executable, "-m", "wordlab.workflow.job", str(os.getpid()), ".", "stage", "log"]
-    first = subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE)
+    first = start_job(tmp_path, stdin=subprocess.PIPE)
     wait_until((tmp_path / "order").exists)
-    second = subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.DEVNULL)
+    second = start_job(tmp_path, stdin=subprocess.DEVNULL)
     with pytest.raises(subprocess.TimeoutExpired):
         second.wait(timeout=1)
     first.communicate()
@@ -83,8 +81,8 @@ def test_kills_at_random_moments_end_in_the_undisturbed_bytes(tmp_path):
     config = {
         "corpus": str(write_parts(tmp_path / "parts", articles=500)),
         "baseline": {"ratio": 1, "vector_size": 8},
-        "experiments": {"a": {"method": ["skipgram", "glove"]}},
+        "experiments": {"a": {"method": ["skipgram", "glove"]}, "b": {"seed": [42, 1]}},
     }
     outcome = trial(config, tmp_path, kills=4, seed=0)
     assert (outcome.kills, outcome.faults) == (4, [])
-    assert len(Project(tmp_path / "killed").vectors()) == 2
+    assert len(Project(tmp_path / "killed").vectors()) == 3

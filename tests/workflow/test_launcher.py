@@ -1,4 +1,5 @@
 import http.server
+import re
 import sys
 import threading
 from functools import partial
@@ -13,9 +14,7 @@ from wordlab.workflow import launcher
 
 @pytest.fixture
 def project(tmp_path):
-    project = Project(tmp_path / "work")
-    project.command = [sys.executable, "-m", "wordlab", "run"]
-    return project
+    return Project(tmp_path / "work")
 
 
 def test_init_writes_the_config_and_never_overwrites_one(tmp_path):
@@ -39,17 +38,19 @@ def test_an_empty_folder_runs_the_starter_and_says_so(project):
     assert not project.pending("--configfile", "mine.yaml")
 
 
-def test_a_run_ends_with_a_launcher_that_is_killed_as_it_starts(project):
-    launched = project.start()
-    wait_until(psutil.Process(launched.pid).children)
-    launched.kill()
-    assert "Estimate" not in launched.communicate(timeout=120)[0]
+def test_a_run_ends_with_a_caller_that_is_killed_as_it_starts(project):
+    project.command = [sys.executable, "-c", "import wordlab; wordlab.run()"]
+    caller = project.start()
+    wait_until(psutil.Process(caller.pid).children)
+    caller.kill()
+    caller.wait()
+    assert "Estimate" not in caller.stdout.read()
 
 
-def test_a_config_file_that_snakemake_cannot_read_is_explained(tmp_path):
-    (tmp_path / "mine.yaml").write_text("corpus: text8", "utf-16")
-    with pytest.raises(WordlabError, match=r"mine\.yaml: .*UTF-8"):
-        launcher.run(["--configfile", "mine.yaml"], tmp_path)
+def test_a_config_file_that_snakemake_cannot_read_is_explained(project):
+    (project.folder / "mine.yaml").write_text("corpus: text8", "utf-16")
+    output = project.run("--configfile", "mine.yaml", succeeds=False)
+    assert re.search(r"wordlab: error: mine\.yaml: .*UTF-8", output)
 
 
 def test_a_download_is_never_repeated(project, tmp_path):

@@ -3,7 +3,6 @@
 import gzip
 import shutil
 import tarfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,8 +11,6 @@ import wordlab
 from tests.workflow.project import USERS_FILES, Project
 from wordlab.errors import WordlabError
 from wordlab.files.owned import Owned
-from wordlab.workflow import ledger
-from wordlab.workflow.task import Task
 
 # A run of release 1b7508c on two small parts, with its figures and longest files cut short.
 RELEASED_FOLDER = Path(__file__).with_name("released_folder.tar.xz")
@@ -31,14 +28,24 @@ def test_the_users_figures_and_tables_outlast_a_run(finished):
     assert still_has(finished, USERS_FILES)
 
 
-@pytest.mark.parametrize("name", ["summary.csv", "logs/report.log"])
-def test_a_users_file_with_one_of_our_names_stops_the_run_before_any_job(tmp_path, name):
-    project = Project(tmp_path)
-    project.write({f"results/{name}": "mine"})
+def test_a_users_file_with_one_of_our_names_stops_the_run_and_no_flag_deletes_it(tmp_path):
+    project, mine = Project(tmp_path), {"results/summary.csv": "mine"}
+    project.write(mine)
     output = project.run(succeeds=False)
-    assert f"wordlab: error: results/{name}: this run would replace" in output
+    assert "wordlab: error: results/summary.csv: this run would replace" in output
     assert "[1/" not in output
-    assert still_has(project, {f"results/{name}": "mine"})
+    project.bare().run("--delete-all-output")
+    assert still_has(project, mine)
+
+
+@pytest.mark.parametrize("flag", ["--forceall", "--delete-all-output"])
+def test_a_users_file_in_a_models_place_is_kept(copied, flag):
+    folder = min(copied.folder.glob("results/models/*")).relative_to(copied.folder)
+    (copied.folder / folder / "model.json").unlink()  # as if its job had been interrupted
+    mine = {f"{folder}/vectors.bin": "mine"}
+    copied.write(mine)
+    assert "vectors.bin: this run would replace" in copied.bare().run(flag, succeeds=False)
+    assert still_has(copied, mine)
 
 
 def test_new_tables_take_the_old_report_and_samples_away_but_not_the_users_files(copied):
@@ -58,7 +65,7 @@ def test_new_tables_take_the_old_report_and_samples_away_but_not_the_users_files
     assert not (copied.folder / "results/report.html").exists()
 
 
-def test_a_model_stays_when_its_replacement_fails(copied):
+def test_earlier_results_stay_when_a_run_on_new_text_fails(copied):
     before = contents(copied.folder, "results/models/*/*") | contents(copied.folder, "results/*")
     for number, part in enumerate(copied.folder.glob("my parts*/*")):
         lines = (f"king rare{number}a{i}\nqueen rare{number}b{i}\n" for i in range(50))
@@ -93,52 +100,15 @@ def test_only_what_was_written_and_is_unchanged_is_replaced_or_removed(tmp_path)
             partial.write_text("ours")
     for path in (edited, foreign):
         path.write_text("mine")
-        with pytest.raises(WordlabError, match="move or delete it"), owned.writing(path):
-            pass
+        with pytest.raises(WordlabError, match="move or delete it"):
+            owned.require([path])
     owned.remove_all(kept.parent, keep=[kept])
     assert contents(tmp_path, "figures/*") == {kept: b"ours", edited: b"mine", foreign: b"mine"}
 
 
-@pytest.fixture
-def tasks(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    vectors, scores = Path("results/vectors.bin"), Path("results/scores.json")
-    return (
-        Task(Path("results/logs/train.log"), "train", {}, "same", [], [vectors]),
-        Task(Path("results/logs/score.log"), "score", {}, "same", [vectors], [scores]),
-    )
-
-
-def perform(task, text):
-    ledger.begin(task)
-    task.outputs[0].write_text(text)
-    ledger.end(task, succeeded=True)
-
-
-def test_a_file_saved_during_the_run_is_set_aside(tasks):
-    perform(tasks[0], "vectors")
-    Path("results/scores.json").write_text("mine")
-    perform(tasks[1], "ours")
-    assert Path("results/scores-yours-1.json").read_text() == "mine"
-
-
-def test_other_vectors_under_the_same_identity_make_the_scores_stale(tasks):
-    train, score = tasks
-    for task in (train, score, train):
-        perform(task, "first")
-    assert not ledger.is_stale(score)
-    perform(train, "second")
-    assert ledger.is_stale(score)
-
-
-def test_an_output_that_a_job_no_longer_has_is_removed(tasks):
-    perform(tasks[1], "ours")
-    perform(replace(tasks[1], outputs=[Path("results/other.json")]), "ours")
-    assert [*Path("results").glob("*.json")] == [Path("results/other.json")]
-
-
-def test_a_job_that_was_killed_after_it_wrote_is_stale_and_still_owns_its_files(tasks):
-    ledger.begin(tasks[0])
-    tasks[0].outputs[0].write_text("vectors")
-    assert ledger.is_stale(tasks[0])
-    ledger.require_ownership(tasks)
+def test_a_file_saved_while_ours_is_written_is_set_aside(tmp_path):
+    with Owned(tmp_path).writing(tmp_path / "model.json") as partial:
+        partial.write_text("ours")
+        (tmp_path / "model.json").write_text("mine")
+    assert (tmp_path / "model.json").read_text() == "ours"
+    assert (tmp_path / "model-yours-1.json").read_text() == "mine"

@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,13 +10,11 @@ from tests.oracle import needs_gensim
 from tests.workflow.project import write_parts
 from wordlab.config.layers import load_config
 from wordlab.errors import WordlabError
-from wordlab.workflow.costs import Costs
+from wordlab.workflow.hooks import opening_lines
 from wordlab.workflow.manifest import manifest
-from wordlab.workflow.narration import opening_lines
 from wordlab.workflow.places import WORKFLOW
 from wordlab.workflow.plan import Plan
-from wordlab.workflow.scheduling import widest
-from wordlab.workflow.stages import declared_stages
+from wordlab.workflow.products import Cooccurrence
 
 
 @pytest.fixture
@@ -27,8 +26,8 @@ def plan(tmp_path, monkeypatch):
 
 def test_the_default_grid_trains_each_model_once(plan):
     default = plan()
-    assert sum(map(len, default.experiments.values())) == 17
-    assert (len(default.models), len(default.samples), len(default.cooccurrences)) == (12, 4, 1)
+    assert sum(map(len, default.experiments.values())) == 15
+    assert (len(default.models), len(default.samples), len(default.all(Cooccurrence))) == (11, 3, 1)
     assert all(default.baseline in models for models in default.experiments.values())
     assert re.fullmatch(r"data-skipgram-r0\.95-d100-w5-[0-9a-f]{8}", default.baseline)
 
@@ -39,13 +38,13 @@ def test_spellings_of_one_setting_are_one_model(plan):
         "corpus": ["data", "./data/", str(Path("data").resolve())],
     }
     found = plan(experiments={"a": spellings})
-    assert list(found.models) == [found.baseline] == [plan().baseline]
+    assert found.experiments["a"] == [found.baseline] == [plan().baseline]
 
 
 def test_the_corpus_can_be_varied(plan):
-    write_parts(Path("other/data"), articles=2)
+    write_parts(Path("other/data"), articles=3)
     found = manifest(plan(experiments={"a": {"corpus": ["other/data", "starter"]}}))
-    assert [model["starter"] for model in found["models"].values()] == [False, True]
+    assert [model["starter"] for model in found["models"].values()][:2] == [False, True]
     assert found["experiments"][0]["varied"] == ["corpus"]
     assert found["baseline"] is None
     assert plan().baseline not in found["models"]
@@ -73,28 +72,6 @@ def test_a_missing_file_is_named_before_any_job(plan, config, message):
         plan(**config)
 
 
-def training_costs(plan):
-    return [Costs(plan).of("train", {"model": name}) for name in plan.models]
-
-
-def test_requests_follow_the_corpus_and_the_settings(plan):
-    experiments = {"a": {"vector_size": [100, 300]}}
-    tiny, _ = training_costs(plan(experiments=experiments))
-    narrow, wide = training_costs(plan(corpus="course", experiments=experiments))
-    assert tiny.seconds < narrow.seconds < wide.seconds
-    assert tiny.memory_mb < narrow.memory_mb < wide.memory_mb
-    assert [widest(tiny), widest(narrow)] == [1, 16]
-
-
-def test_a_rule_with_no_cost_fails_loudly_and_every_rule_has_one(plan):
-    with pytest.raises(LookupError, match="the rule polish has no revision and cost"):
-        Costs(plan()).of("polish", {})
-    rules = "".join(path.read_text() for path in (WORKFLOW / "rules").glob("*.smk"))
-    assert set(re.findall(r"^(?:use rule \w+ as|rule) (\w+)", rules, re.M)) == set(
-        declared_stages()
-    )
-
-
 def test_the_course_keeps_its_study_under_its_name_or_its_files_names(plan):
     Path("data/part_0.txt.gz").rename("wiki_texts_part_0.txt.gz")
     for corpus in ("course", "wiki_texts_part_0.txt.gz"):
@@ -116,15 +93,26 @@ def test_a_setting_that_does_not_apply_changes_no_name_or_identity(plan):
 
 
 def test_swapping_two_values_makes_a_new_model(plan):
-    assert len(plan(experiments={"a": {"negative": [2, 3], "epochs": [2, 3]}}).models) == 4
+    assert (
+        len(plan(experiments={"a": {"negative": [2, 3], "epochs": [2, 3]}}).experiments["a"]) == 4
+    )
 
 
-def test_only_one_module_uses_snakemakes_internals():
-    sources = [*WORKFLOW.glob("src/**/*.py"), *WORKFLOW.glob("rules/*.smk")]
-    uses = re.compile(r"^\s*(from|import) snakemake|(?<![\w./])workflow\.\w", re.M)
-    assert [path.name for path in sources if uses.search(path.read_text())] == [
-        "snakemake_internals.py"
-    ]
+def test_no_private_name_of_snakemake_is_used():
+    sources = [*WORKFLOW.glob("src/wordlab/workflow/*.py"), *WORKFLOW.glob("rules/*.smk")]
+    private = re.compile(
+        r"(?<!self)(?<!os)\._(?!replace)[a-z]|__class__|setattr|snakemake\S* import .*\b_"
+    )
+    assert [path.name for path in sources if private.search(path.read_text())] == []
+
+
+def test_paths_are_no_part_of_a_models_name(plan, tmp_path, monkeypatch):
+    Path("stop.txt").write_text("the\n")
+    here = plan(corpus="data", baseline={"stopwords": "stop.txt"}).models
+    shutil.copytree(tmp_path, moved := tmp_path.with_suffix(".moved"))
+    (moved / "study").mkdir()
+    monkeypatch.chdir(moved / "study")
+    assert plan(corpus="../data", baseline={"stopwords": "./../stop.txt"}).models.keys() == {*here}
 
 
 def test_planning_imports_no_heavy_library():

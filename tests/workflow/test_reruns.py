@@ -9,11 +9,9 @@ from collections import Counter
 import pytest
 
 from tests.workflow.project import EXPERIMENTS, Project
-from wordlab.machine import usable_cores, usable_memory_mb
 from wordlab.workflow.places import WORKFLOW
 
-SUMMING_UP = Counter(tables=1, report=1)
-LISTING = SUMMING_UP + Counter(list_models=1)
+SUMMING_UP = Counter(write_tables=1, write_report=1)
 SCORING = SUMMING_UP + Counter(score=3, score_pretrained=1)
 FROM_VOCABULARY = SUMMING_UP + Counter(vocabulary=1, cooccur=1, train=3, score=3)
 ONE_MODEL = Counter(train=1, score=1)
@@ -26,7 +24,7 @@ def upgraded(copied, tmp_path):
     for name in ("src", "scripts", "rules", "profiles", "envs"):
         shutil.copytree(WORKFLOW / name, code / name)
     shutil.copy(WORKFLOW / "Snakefile", code)
-    return Project(copied.folder, code, os.environ | {"PYTHONPATH": str(code / "src")})
+    return Project(copied.folder, os.environ | {"PYTHONPATH": str(code / "src")})
 
 
 def edit(project, name, pattern, replacement):
@@ -51,26 +49,18 @@ def test_a_run_opens_with_its_text_and_ends_with_its_table(finished):
     opening = finished.output.partition("[1/")[0]
     assert "my parts" in opening
     assert "The baseline uses 50% of the articles, under tokens: words." in opening
-    jobs = re.search(r"Estimate for (\d+) jobs", opening)[1]
-    assert f"[{jobs}/{jobs}] " in finished.output
+    assert "Estimate: about" in opening
+    assert re.search(r"\[(\d+)/\1\] ", finished.output)
     assert "glove" in finished.output.partition("write the report")[2].lower()
     assert str(finished.folder / "results") in finished.output
     assert "starter" not in finished.output
     with (finished.folder / "results/summary.csv").open(encoding="utf-8-sig") as summary:
         rows = list(csv.DictReader(summary))
-    assert len(rows) == 4
+    assert len(rows) == 5
     assert all((finished.folder / row["vectors"]).is_file() for row in rows)
 
 
-def test_jobs_share_no_more_cores_and_memory_than_the_machine_has(finished):
-    (log,) = finished.folder.glob(".snakemake/log/*")
-    cores, memory = re.findall(r"^Provided \w+: \D*(\d+)", log.read_text(), re.M)
-    assert int(cores) == min(16, usable_cores())
-    assert 0 < int(memory) < usable_memory_mb()
-
-
 def test_a_copy_new_dates_other_cores_and_another_budget_rerun_nothing(copied):
-    shutil.rmtree(copied.folder / ".snakemake")
     for path in [*copied.folder.glob("my parts*/*"), *copied.folder.glob("results/work/**/*.*")]:
         os.utime(path, (4e9, 4e9))
     output = copied.run("samples", "--cores", "1", "--config", "memory_mb=64")
@@ -78,10 +68,17 @@ def test_a_copy_new_dates_other_cores_and_another_budget_rerun_nothing(copied):
     assert "open report.html" in output
 
 
+def test_without_snakemakes_records_no_date_retrains(copied):
+    shutil.rmtree(copied.folder / ".snakemake")
+    for path in copied.folder.glob("results/models/*/*"):
+        os.utime(path, (1e9, 1e9))
+    assert "train" not in copied.pending()
+
+
 def test_a_new_model_builds_on_results_dated_in_the_future(copied):
     for path in copied.folder.glob("results/**/*"):
         os.utime(path, (4e9, 4e9))
-    copied.configure(experiments={"new": {"seed": 1}})
+    copied.configure(experiments={"new": {"seed": 2}})
     output = copied.run("--until", "train")
     assert "[1/1] train" in output
 
@@ -102,8 +99,8 @@ def test_comments_a_moved_module_another_method_and_a_new_setting_rerun_nothing(
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("workflow/stages/vocabulary.py", FROM_VOCABULARY + Counter(list_models=1)),
-        ("methods/glove/__init__.py", LISTING + Counter(train=2, score=2)),
+        ("vocabulary/stages.py", FROM_VOCABULARY),
+        ("methods/glove/__init__.py", SUMMING_UP + ONE_MODEL),
     ],
 )
 def test_a_raised_revision_reruns_its_stage_and_what_follows(upgraded, name, expected):
@@ -113,18 +110,18 @@ def test_a_raised_revision_reruns_its_stage_and_what_follows(upgraded, name, exp
 
 def test_renaming_and_removing_experiments_trains_nothing(copied):
     copied.configure(experiments={"renamed": {}, "again": {"window": [2]}})
-    assert copied.pending() == LISTING
+    assert copied.pending() == SUMMING_UP
 
 
 def test_new_models_share_the_token_ids_and_if_they_can_the_sample_and_the_counts(copied):
     new = {"seed": {"method": "glove", "seed": 1}, "less": {"ratio": 0.3}}
     copied.configure(experiments=EXPERIMENTS | new)
-    assert copied.pending() == LISTING + Counter(vocabulary=1, train=2, score=2)
+    assert copied.pending() == SUMMING_UP + Counter(vocabulary=1, train=2, score=2)
 
 
 def test_a_larger_ratio_tokenises_again_and_retrains_nothing(copied):
     copied.configure(experiments=EXPERIMENTS | {"new": {"ratio": 0.9}})
-    assert copied.pending() == LISTING + ONE_MODEL + Counter(tokenise=1, vocabulary=1)
+    assert copied.pending() == SCORING + ONE_MODEL + Counter(tokenise=1, vocabulary=1, cloze=1)
 
 
 def test_an_edit_that_keeps_the_size_and_date_is_seen(copied):
@@ -138,7 +135,7 @@ def test_a_changed_corpus_reruns_all_that_is_built_on_it(copied):
     second.write_bytes(second.read_bytes() + first.read_bytes())
     os.utime(second, (1e9, 1e9))
     from_text = Counter(tokenise=1, cloze=1, write_sample=1, score_pretrained=1)
-    assert copied.pending("samples") - LISTING == FROM_VOCABULARY + from_text - LISTING
+    assert copied.pending("samples") == FROM_VOCABULARY + from_text
 
 
 def test_a_changed_exam_is_sat_again(copied):
@@ -149,33 +146,42 @@ def test_a_changed_exam_is_sat_again(copied):
 def test_replaced_pretrained_vectors_and_report_settings_retrain_nothing(copied):
     (copied.folder / "it's.vec").write_text("man 1 0\nking 1 1\n")
     copied.configure(report={"neighbours": ["boy"]})
-    assert copied.pending() == LISTING + Counter(score_pretrained=1)
+    assert copied.pending() == SUMMING_UP + Counter(score_pretrained=1)
 
 
-@pytest.mark.parametrize(
-    ("patterns", "expected"),
-    [
-        (
-            ["models/*skipgram*/vectors.bin", "models/*x_max*/model.json"],
-            SUMMING_UP + ONE_MODEL + ONE_MODEL,
-        ),
-        (["categories.csv"], SUMMING_UP),
-        (["tables/*.csv"], Counter(report=1)),
-    ],
-)
-def test_a_deleted_result_is_made_again(copied, patterns, expected):
-    for pattern in patterns:
-        next(copied.folder.glob(f"results/{pattern}")).unlink()
-    assert copied.pending() == expected
+def test_a_deleted_model_is_trained_again(copied):
+    next(copied.folder.glob("results/models/*glove*/vectors.bin")).unlink()
+    next(copied.folder.glob("results/models/*seed_1*/model.json")).unlink()
+    assert copied.pending() == SUMMING_UP + ONE_MODEL + ONE_MODEL
+
+
+def test_deleted_tables_figures_and_predictions_come_back(copied):
+    patterns = ["categories.csv", "figures/*.svg", "models/*/predictions.csv", "samples/*"]
+    paths = [min(copied.folder.glob(f"results/{pattern}")) for pattern in patterns]
+    before = [path.read_bytes() for path in paths]
+    for path in paths:
+        path.unlink()
+    assert "] score" not in copied.run("samples")
+    assert [path.read_bytes() for path in paths] == before
+
+
+def test_an_earlier_config_shows_its_own_results_again(copied):
+    shown = [copied.folder / "results/summary.csv", copied.folder / "results/report.html"]
+    before = [path.read_bytes() for path in shown]
+    copied.run("tables", "--config", "experiments={only: {}}")
+    assert shown[0].read_bytes() != before[0]
+    assert "] write" not in copied.run()
+    assert [path.read_bytes() for path in shown] == before
 
 
 def test_deleted_working_files_are_made_when_needed_and_retrain_nothing(copied):
     shutil.rmtree(copied.folder / "results/work")
-    needed = Counter(list_models=1, tokenise=1, cloze=1, vocabulary=1, cooccur=1, report=1)
-    assert copied.pending() == needed
+    assert not copied.pending()
+    copied.configure(experiments=EXPERIMENTS | {"new": {"method": "glove", "seed": 1}})
+    needed = Counter(tokenise=1, cloze=1, vocabulary=1, cooccur=1)
+    assert copied.pending() == needed + SCORING + ONE_MODEL
 
 
-def test_forcing_a_stage_forces_what_follows(copied):
-    assert copied.pending("--forcerun", "cooccur") == SUMMING_UP + Counter(
-        cooccur=1, train=2, score=2
-    )
+def test_a_forced_training_has_its_sample_made_and_is_scored_again(copied):
+    shutil.rmtree(copied.folder / "results/work/samples")
+    assert copied.pending("--forcerun", "train") == FROM_VOCABULARY - Counter(cooccur=1)

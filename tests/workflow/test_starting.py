@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,17 +11,19 @@ import pytest
 
 import wordlab
 from tests.workflow.project import Project, write_parts
+from wordlab.api import runs
 from wordlab.errors import WordlabError
-from wordlab.workflow import launcher, narration
+from wordlab.workflow import hooks, launcher
 from wordlab.workflow.places import WORKFLOW
 
 
 @pytest.mark.parametrize(
     "option", ["--config corpus=text8", "--configfile a.yaml", "--resources mem_mb=9"]
 )
-def test_a_target_may_follow_an_option_that_takes_a_list(tmp_path, option):
+def test_a_target_may_follow_an_option_that_takes_a_list(tmp_path, monkeypatch, option):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "a.yaml").touch()
-    command = launcher.snakemake_command([*option.split(), "tables"], tmp_path)
+    command = launcher.snakemake_arguments([*option.split(), "tables"])
     assert command[-3:] == ["tables", *option.split()]
 
 
@@ -33,9 +36,9 @@ def test_a_target_may_follow_an_option_that_takes_a_list(tmp_path, option):
         ("baseline.window=3", "nest keys"),
     ],
 )
-def test_a_bad_pair_after_config_is_explained(tmp_path, arguments, message):
+def test_a_bad_pair_after_config_is_explained(arguments, message):
     with pytest.raises(WordlabError, match=f"^--config: .*{message}"):
-        launcher.run(["--config", *arguments.split()], tmp_path)
+        launcher.run(["--config", *arguments.split()])
 
 
 def test_a_call_from_a_notebook_with_no_home_shows_its_output(copied, monkeypatch, capsys):
@@ -45,14 +48,12 @@ def test_a_call_from_a_notebook_with_no_home_shows_its_output(copied, monkeypatc
     printed = capsys.readouterr()
     assert "Nothing to be done" in printed.err
     assert "open report.html" in printed.out
-    assert len(summary) == 4
+    assert len(summary) == 5
 
 
 def test_a_call_leaves_its_config_where_nodes_see_it_and_their_cores_to_them(tmp_path, monkeypatch):
     commands = []
-    monkeypatch.setattr(
-        launcher, "run", lambda *call: commands.append(launcher.snakemake_command(*call)) or 1
-    )
+    monkeypatch.setattr(runs, "_run_command", lambda arguments, _: commands.append(arguments) or 1)
     with pytest.raises(WordlabError, match="the run failed"):
         config = {"experiments": {"a": {"window": range(2, 4)}}}
         wordlab.run(config, folder=tmp_path, arguments=["--profile", "profiles/slurm"])
@@ -62,10 +63,10 @@ def test_a_call_leaves_its_config_where_nodes_see_it_and_their_cores_to_them(tmp
     assert json.loads(saved.read_text())["experiments"] == {"a": {"window": [2, 3]}}
 
 
-def test_as_a_module_it_takes_its_config_and_keeps_its_own_rules_for_reruns(tmp_path):
+def test_as_a_module_it_takes_its_config_and_other_rules_build_on_it(tmp_path):
     write_parts(tmp_path / "texts", parts=1)
     config = {"corpus": "texts", "baseline": {"vector_size": 8}, "experiments": {"only": {}}}
-    project = Project(tmp_path, checkout=tmp_path)
+    project = Project(tmp_path).bare(tmp_path / "Snakefile")
     project.write(
         {
             "config.yaml": "theirs: true",
@@ -75,22 +76,30 @@ module wordlab:
     config: {config!r}
 
 use rule * from wordlab as words_*
+
+rule mine:
+    default_target: True
+    input: "results/done"
+
+rule after:
+    input: rules.words_tables.input
+    output: "results/done"
+    shell: "cp results/summary.csv {{output}}"
 """,
         }
     )
-    project.run("--until", "words_vocabulary")
-    assert [path.name[:6] for path in tmp_path.glob("results/work/samples/*")] == ["texts-"]
-    for path in tmp_path.glob("results/work/corpora/**/*"):
-        os.utime(path, (4e9, 4e9))
-    assert project.pending("--until", "words_train") == {"words_train": 1}
+    project.run()
+    assert "texts-skipgram" in (tmp_path / "results/done").read_text()
+    shutil.copytree(tmp_path, moved := tmp_path.with_suffix(".moved"), copy_function=shutil.copy)
+    assert "words_train" not in Project(moved).bare(moved / "Snakefile").pending()
 
 
 def test_the_next_step_works_where_the_user_stands(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("MAKELEVEL", "1")
     monkeypatch.chdir(WORKFLOW)
-    assert narration.next_command("-n") == 'make run ARGS="-n"'
+    assert hooks.next_command("-n") == 'make run ARGS="-n"'
     monkeypatch.chdir(tmp_path)
-    subprocess.run(narration.next_command("--help"), shell=True, check=True, capture_output=True)
+    subprocess.run(hooks.next_command("--help"), shell=True, check=True, capture_output=True)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
-    assert narration.next_command("-n") == "wordlab run -n"
+    assert hooks.next_command("-n") == "wordlab run -n"

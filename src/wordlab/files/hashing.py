@@ -18,6 +18,12 @@ def hash_file(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
 
 
+def size_and_dates(path: Path) -> list[int]:
+    """No program can set ctime back, so it shows an edit that keeps the size and the date."""
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
 class Hashes:
     def __init__(self, store: Path) -> None:
         self._store = store
@@ -27,14 +33,12 @@ class Hashes:
             self._known = read_json(store)
 
     def of(self, path: Path) -> str:
-        status = path.stat()
-        # No program can set ctime back, so it shows an edit that keeps the size and the date.
-        stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        size, _, changed = stamp = size_and_dates(path)
         *known_stamp, known = self._known.get(str(path), [""])
         if known_stamp == stamp:
             return known
-        settled = abs(time.time_ns() - status.st_ctime_ns) > _SETTLED_NS
-        if status.st_size > _SLOW_BYTES:
+        settled = abs(time.time_ns() - changed) > _SETTLED_NS
+        if size > _SLOW_BYTES:
             print(f"Reading {path} once, to tell when it changes.", file=sys.stderr)
         found = hash_file(path)
         if settled:

@@ -4,8 +4,10 @@ For each such file, .wordlab/written/ holds one of the same name with the hashes
 content may have, so a file that the user has edited or replaced is no longer wordlab's.
 """
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from wordlab.errors import WordlabError
@@ -13,23 +15,27 @@ from wordlab.files.atomic import PARTIAL, atomic
 from wordlab.files.hashing import hash_file
 
 STATE_FOLDER = ".wordlab"
-_ANY_CONTENT = "*"
 
 
 class Owned:
-    def __init__(self, results: Path) -> None:
-        self._results = results
+    def __init__(self, results: Path, hash_of: Callable[[Path], str] = hash_file) -> None:
+        self._results, self._hash_of = results, hash_of
         self._written = results / STATE_FOLDER / "written"
 
     @contextmanager
     def writing(self, path: Path) -> Iterator[Path]:
-        """Like `atomic`, but it refuses to replace a file of the user's."""
-        self.require([path])
+        """Like `atomic`. A file that the user has saved there since `require` is set aside."""
         with atomic(path) as partial:
             yield partial
+            if not self.owns(path):
+                names = (path.with_stem(f"{path.stem}-yours-{number}") for number in count(1))
+                path.rename(free := next(name for name in names if not name.exists()))
+                print(f"{path} was saved during this run: it is now {free}", file=sys.stderr)
             # Noted before the rename, and beside the old hash: a kill may fall on either side.
-            old = [hash_file(path)] if path.is_file() else []
-            self._note(path, *old, hash_file(partial))
+            old, new = [hash_file(path)] if path.is_file() else [], hash_file(partial)
+            self._note(path, *old, new)
+        if old:
+            self._note(path, new)
 
     def remove_all(self, folder: Path, keep: Iterable[Path] = ()) -> None:
         """Delete what wordlab wrote in `folder`, but for `keep`."""
@@ -51,8 +57,7 @@ class Owned:
         """Whether writing to `path` would lose nothing of the user's."""
         if not path.exists():
             return not path.is_symlink()
-        hashes = self.noted(path) if path.is_file() else []
-        return _ANY_CONTENT in hashes or (bool(hashes) and hash_file(path) in hashes)
+        return path.is_file() and self._hash_of(path) in self.noted(path)
 
     def noted(self, path: Path) -> list[str]:
         """The hashes of what wordlab wrote there."""
@@ -68,16 +73,12 @@ class Owned:
                 f"write, or what was edited since; move or delete {them}, or run in another folder"
             )
 
-    def claim(self, path: Path) -> None:
-        """Own `path` whatever it holds, as while a job writes it."""
-        self._note(path, _ANY_CONTENT)
-
     def seal(self, path: Path) -> None:
         """Own `path` only as long as it holds what it holds now."""
         self._note(path, *([hash_file(path)] if path.is_file() else []))
 
     def _note(self, path: Path, *hashes: str) -> None:
-        with atomic(self._entry(path), durable=False) as partial:
+        with atomic(self._entry(path)) as partial:
             partial.write_text("\n".join(hashes))
 
     def _entry(self, path: Path) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 from wordlab.files.atomic import read_json
 from wordlab.terminal.columns import aligned, figure, printable
 
-CLOSING_FILE = "work/closing.json"  # under results/; written with the report
+CLOSING_FILE = ".wordlab/closing.json"  # written with the report, and published with it
 _WIDTH = 100
 
 

@@ -1,26 +1,35 @@
 """Training one model into its folder: the vectors, and the record of how they were made."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib import metadata
 from pathlib import Path
 
-from wordlab.files.atomic import partial_name, write_json
+from wordlab.files.atomic import atomic, partial_name, write_json
 from wordlab.kernels.jit import CPU_NAME
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Settings
 from wordlab.methods.protocol import Inputs
 from wordlab.training.loop import fit
+from wordlab.training.stages import RECORD_FILE, VECTORS_FILE
 from wordlab.vectors.writing import write_word2vec
 
 FORMAT_VERSION = 1
-_LIBRARIES = ("wordlab", "numpy", "numba")
+_LIBRARIES = ("wordlab", "numpy", "numba", "icu4py")
 
 
 def train_model(
-    settings: Settings, inputs: Inputs, folder: Path, identity: str, threads: int
+    settings: Settings,
+    inputs: Inputs,
+    folder: Path,
+    identity: str,
+    threads: int,
+    writing: Callable[[Path], AbstractContextManager[Path]] = atomic,
 ) -> None:
     """Write vectors.bin and model.json. `identity` stands for the contents of the inputs."""
     method = method_for(settings)
     libraries = [*_LIBRARIES, *["gensim"] * (method.engine == "gensim")]
+    libraries += ["simplemma"] * bool(settings.get("lemmatize"))
     provenance = {
         "settings": settings,
         "identity": identity,
@@ -39,13 +48,9 @@ def train_model(
         "unit": trained.unit,
         "epochs": trained.epochs,
     }
-    # An earlier model stays until both new files are whole, and no record describes other vectors.
-    vectors, description = folder / "vectors.bin", folder / "model.json"
-    staged = {path: path.with_name(f".new.{path.name}") for path in (vectors, description)}
-    write_word2vec(staged[vectors], inputs.sample.words, trained.vectors)
-    write_json(staged[description], record)
-    description.unlink(missing_ok=True)
-    for path, new in staged.items():
-        new.replace(path)
+    with writing(folder / VECTORS_FILE) as partial:
+        write_word2vec(partial, inputs.sample.words, trained.vectors)
+    with writing(folder / RECORD_FILE) as partial:
+        write_json(partial, record)
     checkpoint.unlink(missing_ok=True)
     partial_name(checkpoint).unlink(missing_ok=True)

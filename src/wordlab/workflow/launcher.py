@@ -1,76 +1,74 @@
 """`wordlab run` and `wordlab init`: the packaged workflow, in any folder."""
 
-import argparse
+import gc
 import os
-import signal
-import subprocess
-import sys
-import threading
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
-from typing import IO, TextIO
 
 from platformdirs import user_cache_path
 
 from wordlab.config.yaml_file import LOCAL_CONFIG, read_config
 from wordlab.errors import WordlabError
 from wordlab.files.atomic import atomic
+from wordlab.machine import usable_cores
+from wordlab.terminal.progress import tell
+from wordlab.workflow import narration
+from wordlab.workflow.lifetime import CALLER_VARIABLE, end_with, on_interrupt
 from wordlab.workflow.places import WORKFLOW
 
-# Names the launcher's process, so that a run does not outlive it.
-LAUNCHER_VARIABLE = "WORDLAB_LAUNCHER"
-
-_TARGETS = ("all", "tables", "samples", "report")
+_PUBLISHED = {"results/summary.csv": "tables", "results/report.html": "report"}
 _TAKE_PAIRS = ["--config", "-C", "--resources", "--default-resources"]
 _TAKE_PAIRS += ["--set-resources", "--set-threads"]
 _TAKE_FILES = ("--configfile", "--configfiles")
 
 
-def run(args: list[str], folder: Path | None = None) -> int:
-    """Run Snakemake with `args` in `folder`, and return its exit status."""
-    folder = folder or Path()
-    # A notebook replaces Python's streams, and never sees what a child writes to the real ones.
-    relayed = sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__
-    pipe = subprocess.PIPE if relayed else None
-    with subprocess.Popen(
-        snakemake_command(args, folder),
-        cwd=folder,
-        env=_environment(folder),
-        stdout=pipe,
-        stderr=pipe,
-        errors="replace",
-    ) as snakemake:
-        streams = [(snakemake.stdout, sys.stdout), (snakemake.stderr, sys.stderr)]
-        relays = [threading.Thread(target=_relay, args=pair) for pair in streams if relayed]
-        for relay in relays:
-            relay.start()
-        try:
-            return snakemake.wait()
-        except KeyboardInterrupt:
-            snakemake.send_signal(signal.SIGINT)  # it needs a moment to cancel its jobs
-            with suppress(KeyboardInterrupt, subprocess.TimeoutExpired):
-                snakemake.wait(timeout=60)
-            snakemake.kill()
-            raise
-        finally:
-            for relay in relays:
-                relay.join()
+def run(args: list[str]) -> int:
+    """Run Snakemake with `args` in this process, and return its exit status."""
+    if caller := os.environ.pop(CALLER_VARIABLE, None):
+        end_with(int(caller))
+    _find_a_cache()
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
-
-def snakemake_command(args: list[str], folder: Path) -> list[str]:
-    args = _with_packaged_profile(_targets_first(args, folder), folder)
-    given = _options(args)
-    # Snakemake reads these first, and explains their faults less well.
-    for name in given.configfile:
-        read_config(folder / name)
-    for pair in given.config:
+    LoggerPluginRegistry().register_plugin("snakemake_logger_plugin_wordlab", narration)
+    parser, options = parse_args(snakemake_arguments(args))  # with the profiles laid under them
+    # Snakemake explains the faults of these less well.
+    for path in options.configfile or []:
+        read_config(path)
+    for pair in options.config or []:
         _check_pair(pair)
-    options = ["--snakefile", str(WORKFLOW / "Snakefile")]
-    if not given.workflow_profile:
-        options = ["--workflow-profile", str(WORKFLOW / "profiles" / "default"), *options]
-    if not (given.cores or given.jobs or given.executor or given.profile):
-        options = ["--cores", "all", *options]
-    return [sys.executable, "-P", "-m", "snakemake", *options, *args]
+    if not (options.cores or options.jobs) and options.executor in (None, "local"):
+        options.cores = usable_cores()
+    if options.executor in (None, "local"):
+        # The default limit sets a timer for every job, which renews itself while any job waits.
+        options.max_jobs_per_timespan = None
+    if not (options.dryrun or options.verbose or options.printshellcmds or options.logger):
+        options.logger = ["wordlab"]
+    on_interrupt(_announce_interrupt)
+    gc.set_threshold(2000)  # this process lives long, unlike those of the other commands
+    succeeded = args_to_api(options, parser)
+    if succeeded and narration.idle.is_set():
+        from wordlab.workflow.hooks import opened, show_results
+
+        tell("Nothing to be done: the results are up to date.")
+        with chdir(options.directory or "."):
+            show_results(opened[-1])
+    return 130 if narration.interrupted.is_set() else int(not succeeded)
+
+
+def snakemake_arguments(args: list[str]) -> list[str]:
+    """A later --workflow-profile wins. Targets go first, or a list's option would swallow them."""
+    targets: list[str] = []
+    others: list[str] = []
+    option = ""
+    for arg in _with_packaged_profile([_PUBLISHED.get(arg, arg) for arg in args]):
+        option = arg if arg.startswith("-") else option
+        known = arg in narration.TARGETS or arg.startswith("results/")
+        after_pairs = option in _TAKE_PAIRS and "=" not in arg
+        after_files = option in _TAKE_FILES and not Path(arg).is_file()
+        (targets if known and (after_pairs or after_files) else others).append(arg)
+    ours = [f"--snakefile={WORKFLOW}/Snakefile", f"--workflow-profile={WORKFLOW}/profiles/default"]
+    return [*ours, *targets, *others]
 
 
 def init(folder: Path) -> Path:
@@ -83,28 +81,9 @@ def init(folder: Path) -> Path:
     return path
 
 
-def _options(args: list[str]) -> argparse.Namespace:
-    """The few of Snakemake's options that the launcher looks at."""
-    parser = argparse.ArgumentParser(prog="wordlab run", add_help=False, allow_abbrev=False)
-    parser.add_argument(*_TAKE_FILES, nargs="+", default=[])
-    parser.add_argument("--config", "-C", nargs="*", default=[])
-    for names in ("--cores -c", "--jobs -j", "--executor -e", "--profile", "--workflow-profile"):
-        parser.add_argument(*names.split(), nargs="?", const=True)
-    return parser.parse_known_args(args)[0]
-
-
-def _targets_first(args: list[str], folder: Path) -> list[str]:
-    """An option that takes a list would swallow a target after it."""
-    targets: list[str] = []
-    others: list[str] = []
-    option = ""
-    for arg in args:
-        option = arg if arg.startswith("-") else option
-        known = arg in _TARGETS or arg.startswith("results/")
-        after_pairs = option in _TAKE_PAIRS and "=" not in arg
-        after_files = option in _TAKE_FILES and not (folder / arg).is_file()
-        (targets if known and (after_pairs or after_files) else others).append(arg)
-    return [*targets, *others]
+def _announce_interrupt() -> None:
+    narration.interrupted.set()
+    tell(f"\nInterrupted. {narration.GOES_ON}")
 
 
 def _check_pair(pair: str) -> None:
@@ -122,33 +101,20 @@ def _check_pair(pair: str) -> None:
         checked({key: None}, "--config")
 
 
-def _with_packaged_profile(args: list[str], folder: Path) -> list[str]:
+def _with_packaged_profile(args: list[str]) -> list[str]:
     """`--profile profiles/slurm` means the packaged one in a folder that has none."""
     name = "profiles/slurm"
-    if (folder / name).exists():
-        return args
-    packaged = str(WORKFLOW / name)
+    packaged = name if Path(name).exists() else str(WORKFLOW / name)
     spellings = {name: packaged, f"{name}/": packaged, f"--profile={name}": f"--profile={packaged}"}
     return [spellings.get(arg, arg) for arg in args]
 
 
-def _environment(folder: Path) -> dict[str, str]:
-    environment = os.environ | {LAUNCHER_VARIABLE: str(os.getpid())}
-    if not _can_write(user_cache_path("snakemake")):  # as in a container with no home
-        spare = (folder / ".snakemake" / "cache").absolute()
-        environment["XDG_CACHE_HOME"] = str(spare)
-        environment.setdefault("MPLCONFIGDIR", str(spare / "matplotlib"))
-    return environment
-
-
-def _can_write(folder: Path) -> bool:
+def _find_a_cache() -> None:
+    """Snakemake must have one, even in a container with no home."""
+    folder = user_cache_path("snakemake")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    return folder.is_dir() and os.access(folder, os.W_OK)
-
-
-def _relay(source: IO[str], sink: TextIO) -> None:
-    for line in source:
-        with suppress(OSError, ValueError):  # a closed or narrow stream must not block the run
-            sink.write(line)
-            sink.flush()
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        spare = Path(".snakemake", "cache").absolute()
+        os.environ["XDG_CACHE_HOME"] = str(spare)
+        os.environ.setdefault("MPLCONFIGDIR", str(spare / "matplotlib"))

@@ -2,7 +2,6 @@
 
 import errno
 import fcntl
-import math
 import os
 import signal
 import threading
@@ -13,8 +12,11 @@ from pathlib import Path
 
 from wordlab.errors import WordlabError
 
+# Names the process that called `wordlab.run`, so that the run does not outlive it.
+CALLER_VARIABLE = "WORDLAB_CALLER"
+
 _POLL_SECONDS = 0.1
-_ECHO_SECONDS = 2.0  # one Ctrl-C can arrive twice: from the terminal and from the launcher
+_ECHO_SECONDS = 2.0  # one Ctrl-C can arrive twice: from the terminal and from the caller
 _PATIENCE_SECONDS = 1.0  # for a run that was killed a moment ago to be gone
 
 
@@ -38,45 +40,47 @@ def lock_job(path: Path) -> None:
     _lock(_open(path), path, wait=True)
 
 
-def end_with_parent(parent: int) -> None:
-    """End this process and its workers as soon as `parent` is gone."""
+def end_with(ancestor: int) -> None:
+    """End this process and its workers as soon as `ancestor` is gone."""
+    parent = os.getppid()
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(_POLL_SECONDS)
+        with suppress(ProcessLookupError):
+            while os.getppid() == parent:
+                os.kill(ancestor, 0)  # a shell may stand between
+                time.sleep(_POLL_SECONDS)
         _kill_children()
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 
 
-def on_interrupt(announce: Callable[[], None], end_children: bool) -> None:
-    """Call `announce` on Ctrl-C, which then goes its usual way."""
-    first = -math.inf
+def on_interrupt(announce: Callable[[], None]) -> None:
+    """Call `announce` on Ctrl-C, and end the jobs: a notebook signals this process alone."""
+    first = -_ECHO_SECONDS
 
     def interrupt(*_: object) -> None:
         nonlocal first
-        if time.monotonic() - first < _ECHO_SECONDS:
-            return
-        first = time.monotonic()
-        announce()
-        if end_children:  # a notebook may signal this process alone
-            later = threading.Timer(_ECHO_SECONDS, _kill_children)
+        if time.monotonic() - first > _ECHO_SECONDS:
+            first = time.monotonic()
+            announce()
+            later = threading.Timer(_ECHO_SECONDS, _kill_children, ["wordlab.workflow.job"])
             later.daemon = True
             later.start()
-        raise KeyboardInterrupt
+            raise KeyboardInterrupt
 
-    in_charge = threading.current_thread() is threading.main_thread()
-    if in_charge and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, interrupt)
 
 
-def _kill_children() -> None:
+def _kill_children(module: str = "") -> None:
     import psutil
 
-    for worker in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            worker.kill()
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if not module or module in child.cmdline():
+                for process in [*child.children(recursive=True), child]:
+                    process.kill()
 
 
 def _open(path: Path) -> int:

@@ -1,13 +1,17 @@
 """What the tables and the report need to know of the plan."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wordlab.corpus.find.description import describe, labels
-from wordlab.workflow.plan import Plan
+
+if TYPE_CHECKING:
+    from wordlab.workflow.plan import Plan
 
 
 def manifest(plan: Plan) -> dict[str, Any]:
-    label_of = labels(plan.corpora.values())
+    """A `folder` is where the scores are."""
+    corpora = [text.corpus for text in plan.texts]
+    label_of = labels(corpora)
     return {
         "baseline": plan.baseline,
         "experiments": [
@@ -19,19 +23,22 @@ def manifest(plan: Plan) -> dict[str, Any]:
                 "settings": model.settings,
                 "corpus": label_of[model.sample.corpus.key],
                 "starter": model.sample.corpus.starter,
-                "folder": str(model.folder),
+                "folder": str(plan.scores[name].folder),
                 "vectors": str(model.vectors),
                 "sample": str(model.sample.folder),
-                "cooccurrence": str(model.cooccurrence.folder) if model.cooccurrence else None,
             }
             for name, model in plan.models.items()
         },
         "pretrained": {
-            name: {"source": one.source, "vectors": str(one.vectors), "folder": str(one.folder)}
+            name: {
+                "source": one.source,
+                "vectors": str(one.vectors),
+                "folder": str(plan.scores[name].folder),
+            }
             for name, one in plan.pretrained.items()
         },
-        "reading": [line for corpus in plan.corpora.values() for line in describe(corpus)],
+        "reading": [line for corpus in corpora for line in describe(corpus)],
         "exam": plan.config["exam"],
-        "questions": [str(path) for path in plan.questions],
+        "questions": [str(one.path) for one in plan.questions],
         "report": plan.config["report"],
     }

@@ -1,24 +1,22 @@
-"""The jobs that read a corpus's files, and which tokenising pass each sample is cut from."""
+"""A corpus's files, dealt into the parts that one job reads."""
 
-import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from wordlab.corpus.find.sources import Corpus, SourceFile
+from wordlab.corpus.formats import DUMP
 from wordlab.corpus.formats.names import format_suffix
 from wordlab.errors import WordlabError
-from wordlab.files.atomic import atomic
-from wordlab.files.naming import digest
+from wordlab.files.naming import digest, slug
 from wordlab.files.streams import COMPRESSIONS
-from wordlab.workflow.identity import download_stamp, stamp
-from wordlab.workflow.stages import revision
+from wordlab.workflow.inputs import Input, in_a_file, stamped
+from wordlab.workflow.products import ArticleCount, CleanedDump
 
 # Consecutive files share a job up to this much text. Less is read faster than a process starts.
 PART_BYTES = 100_000_000
 MAX_PARTS = 64
-TOKENISED_MARK = "part.json"
 
 _COMPRESSION_RATIO = 3
 _BYTES_TO_OPEN_A_FILE = 4000  # about as many are tokenised in that time
@@ -31,13 +29,14 @@ class Piece:
 
     path: Path
     source: SourceFile
-    share: float  # of the source
+    origin: Input | CleanedDump
+    share: float = 1  # of the source
 
     @property
-    def identity(self) -> list[object]:
-        if self.source.dump:
-            return [source_identity(self.source), self.path.name, revision("clean_dump")]
-        return [source_identity(self.source)]
+    def identity(self) -> str:
+        """The content, and the suffix that says how it is read. No path, and no date."""
+        is_cleaned = isinstance(self.origin, CleanedDump)
+        return self.origin.identity + (self.path.name if is_cleaned else format_suffix(self.path))
 
     @property
     def weight(self) -> float:
@@ -48,66 +47,71 @@ class Piece:
         return text_bytes + _BYTES_TO_OPEN_A_FILE
 
 
-@dataclass(frozen=True)
-class Part:
+class Pieces:
+    """Pieces of one corpus, which are read one after another."""
+
     corpus: Corpus
     pieces: list[Piece]
-    count_file: Path
-    earlier: list[Part] = field(repr=False, compare=False)
-    is_last: bool
-
-    @cached_property
-    def files(self) -> list[Path]:
-        return [piece.path for piece in self.pieces]
-
-    @property
-    def label(self) -> str:
-        first, *others = self.files
-        return f"{first} and {len(others):,} more" if others else str(first)
 
     @cached_property
     def identity(self) -> str:
         return digest([piece.identity for piece in self.pieces], self.corpus.distinctive_reading)
 
+    @property
+    def origins(self) -> list[Input | CleanedDump]:
+        return [*dict.fromkeys(piece.origin for piece in self.pieces)]
 
-def source_identity(file: SourceFile) -> str:
-    """A file's content, and the suffix that says how it is read. No path, and no date."""
-    if file.download:
-        return file.download.source + download_stamp(file.path)
-    return stamp(file.path) + format_suffix(file.path)
+    @property
+    def inputs(self) -> list[Input]:
+        return [origin for origin in self.origins if isinstance(origin, Input)]
+
+    @property
+    def dumps(self) -> list[CleanedDump]:
+        return [origin for origin in self.origins if isinstance(origin, CleanedDump)]
+
+    @property
+    def arguments(self) -> list[str]:
+        """How a job is told to read them."""
+        files = self.corpus.file_list([piece.path for piece in self.pieces])
+        cleaned = {Path(file) for dump in self.dumps for file in dump.files}
+        arguments = replace(files, cleaned=cleaned).arguments()
+        if len(arguments) <= _MAX_ARGUMENTS:
+            return arguments
+        return [f"@{in_a_file('\n'.join(arguments))}"]
 
 
-@cache
-def corpus_identity(corpus: Corpus) -> str:
-    return digest([*map(source_identity, corpus.files)], corpus.distinctive_reading)
+class Text(Pieces):
+    """A whole corpus."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self.label = corpus, slug(corpus.label)
+        self.pieces = [piece for file in corpus.files for piece in _pieces(file)]
+        self.parts: list[Part] = []
+        for pieces in _groups(self.pieces):
+            self.parts.append(Part(self, pieces))
 
 
-def deal_parts(corpus: Corpus, folder: Path) -> list[Part]:
-    groups = list(_groups([piece for file in corpus.files for piece in _pieces(file)]))
-    parts: list[Part] = []
-    for number, pieces in enumerate(groups):
-        count_file = folder / "counts" / f"{number}.json"
-        parts.append(Part(corpus, pieces, count_file, parts[:], pieces is groups[-1]))
-    return parts
+class Part(Pieces):
+    def __init__(self, text: Text, pieces: list[Piece]) -> None:
+        self.text, self.corpus, self.pieces = text, text.corpus, pieces
+        self.number = len(text.parts)
+        self.earlier: list[ArticleCount] = [part.count for part in text.parts]
+        self.count = ArticleCount(self)
 
-
-def file_arguments(corpus: Corpus, files: Sequence[Path], folder: Path) -> list[str]:
-    """How a job is told to read `files`. A list too long for a command is written in `folder`."""
-    arguments = corpus.file_list(files).arguments()
-    if len(arguments) <= _MAX_ARGUMENTS:
-        return arguments
-    if broken := next((one for one in arguments if len(one.splitlines()) > 1), None):
-        raise WordlabError(f"corpus: {broken!r} has a line end in its name; rename it")
-    listed = folder / "files" / f"{digest(arguments)}.txt"
-    if not listed.exists():
-        with atomic(listed) as partial:
-            partial.write_bytes(os.fsencode("\n".join(arguments)))
-    return [f"@{listed}"]
+    @property
+    def label(self) -> str:
+        first, more = self.pieces[0].path, len(self.pieces) - 1
+        return f"{first} and {more:,} more" if more else str(first)
 
 
 def _pieces(file: SourceFile) -> list[Piece]:
-    paths = file.dump.parts if file.dump else [file.path]
-    return [Piece(path, file, 1 / len(paths)) for path in paths]
+    if len(str(file.path).splitlines()) > 1:
+        raise WordlabError(f"corpus: {str(file.path)!r} has a line end in its name; rename it")
+    origin = stamped(file.path, file.download.source if file.download else "")
+    if file.format is not DUMP:
+        return [Piece(file.path, file, origin)]
+    dump = CleanedDump(origin)
+    return [Piece(Path(part), file, dump, 1 / len(dump.files)) for part in dump.files]
 
 
 def _groups(pieces: list[Piece]) -> Iterator[list[Piece]]:
@@ -122,20 +126,3 @@ def _groups(pieces: list[Piece]) -> Iterator[list[Piece]]:
             yield pieces[start:end]
             start, gathered = end, 0
     yield pieces[start:]
-
-
-def tokenised_folders(passes: Path, parts: int, ratio: float, largest_ratio: float) -> list[Path]:
-    """The folders under `passes`, one a part, that a sample at `ratio` is cut from.
-
-    A sample stays with the smallest finished pass that holds it. So a larger ratio makes a
-    new pass beside the old one, and nothing that was built on the old one reruns.
-    """
-
-    def folders(of_ratio: float) -> list[Path]:
-        return [passes / f"ratio{of_ratio}" / str(number) for number in range(parts)]
-
-    begun = sorted(float(one.name.removeprefix("ratio")) for one in passes.glob("ratio*"))
-    for other in begun:
-        if other >= ratio and all((one / TOKENISED_MARK).exists() for one in folders(other)):
-            return folders(other)
-    return folders(largest_ratio)

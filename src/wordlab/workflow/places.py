@@ -10,8 +10,4 @@ WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 
 RESULTS = Path("results")
 WORK = RESULTS / "work"
-LOGS = RESULTS / "logs"
-DUMPS = RESULTS / "dumps"
 STATE = RESULTS / STATE_FOLDER
-# The report names the files in these as it goes, so no rule can declare them.
-EXHIBITS = [RESULTS / "figures", RESULTS / "tables"]

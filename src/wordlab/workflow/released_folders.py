@@ -10,10 +10,9 @@ from urllib.parse import unquote
 
 from wordlab.files.atomic import read_json
 from wordlab.files.owned import Owned
-from wordlab.workflow.places import DUMPS, EXHIBITS, LOGS, RESULTS, STATE, WORK
+from wordlab.workflow.places import RESULTS, STATE, WORK
 
 _RECORDS = WORK / "records"  # Snakemake's: one for each output, under its path in base 64
-_TOP_FILES = ["summary.csv", "categories.csv", "vocabulary.csv", "report.html"]
 
 
 def unlink_records() -> None:
@@ -29,17 +28,13 @@ def adopt() -> None:
     done = STATE / "adopted"
     if done.exists() or not _RECORDS.is_dir():
         return
-    owned = Owned(RESULTS)
-    for folder in (WORK, DUMPS, LOGS):
-        for path in filter(Path.is_file, folder.rglob("*")):
-            if not path.is_relative_to(_RECORDS):
-                owned.claim(path)
-    results = [RESULTS / name for name in _TOP_FILES]
-    results += [*RESULTS.glob("samples/*.txt"), *RESULTS.glob("pretrained/*/*")]
+    declared = (
+        path for glob in ("*", "samples/*", "pretrained/*/*") for path in RESULTS.glob(glob)
+    )
     undeclared = RESULTS.glob("pretrained/*/predictions-*.csv")
-    for path in [*filter(_record, results), *undeclared, *_exhibits()]:
-        if path.is_file():
-            owned.seal(path)
+    for path in filter(Path.is_file, [*filter(_record, declared), *undeclared, *_exhibits()]):
+        Owned(RESULTS).seal(path)
+    done.parent.mkdir(exist_ok=True)
     done.touch()
 
 
@@ -52,13 +47,11 @@ def _record(path: Path) -> Path | None:
 def _exhibits() -> Iterator[Path]:
     """Those that the page links to or, if it is gone, those written while its job ran."""
     page = RESULTS / "report.html"
-    if page.is_file():
-        for link in re.findall(
-            r'"((?:figures|tables)/[^"/]+)"', page.read_text("utf-8", "replace")
-        ):
-            path = RESULTS / unquote(unescape(link))
-            yield from [path, path.with_suffix(".svg")] if path.suffix == ".png" else [path]
-    for folder in EXHIBITS:
+    text = page.read_text("utf-8", "replace") if page.is_file() else ""
+    for link in re.findall(r'"((?:figures|tables)/[^"/]+)"', text):
+        path = RESULTS / unquote(unescape(link))
+        yield from [path, path.with_suffix(".svg")] if path.suffix == ".png" else [path]
+    for folder in (RESULTS / "figures", RESULTS / "tables"):
         yield folder / ".snakemake_timestamp"
         if not page.is_file() and (record := _record(folder)):
             with suppress(KeyError, ValueError):

@@ -1,19 +1,14 @@
 import gzip
 import os
-import random
 import shutil
-from pathlib import Path
 
 import pytest
 
 from tests.corpus.layouts import as_table, write
-from tests.corpus.stages import made_up_lines
 from wordlab.corpus.find.file_list import FileList, file_list_parser
 from wordlab.corpus.find.sources import resolve
-from wordlab.corpus.tokens import held_out
-from wordlab.corpus.tokens.held_out import HeldOut, read_held_out
 from wordlab.workflow import parts
-from wordlab.workflow.parts import corpus_identity, deal_parts, file_arguments
+from wordlab.workflow.parts import Text
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +17,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def dealt(value):
-    return [part.files for part in deal_parts(resolve(value), Path("work"))]
+    return [[piece.path for piece in part.pieces] for part in Text(resolve(value)).parts]
+
+
+def corpus_identity(corpus):
+    return Text(corpus).identity
 
 
 def test_a_small_corpus_is_one_job_and_a_large_one_is_dealt_in_order(monkeypatch):
@@ -64,7 +63,7 @@ def test_a_job_reads_what_the_corpus_holds(count):
         write(f"-my/@{number} é.txt", f"ox {number}\nemu\n")
     write("-my/z.csv", as_table(["elk"], ("year", "url", "-the body")))
     corpus = resolve("-my", {"article": "file", "text_column": "-the body"})
-    arguments = file_arguments(corpus, corpus.parts, Path("work"))
+    arguments = Text(corpus).arguments
     assert len(arguments) < 9
     files = FileList.from_arguments(file_list_parser("").parse_args(arguments))
     expected = "".join(f"ox {number} emu \n" for number in range(count)) + "elk\n"
@@ -73,28 +72,8 @@ def test_a_job_reads_what_the_corpus_holds(count):
 
 def test_a_dumps_parts_are_read_by_line_whatever_the_settings():
     corpus = resolve(["starter", write("book.txt", "elk\nyak\n")], {"article": "file"})
-    write(corpus.parts[0], gzip.compress(b'{"ox": 1}\nemu\n'))
-    blocks = corpus.file_list([corpus.parts[0], corpus.parts[-1]]).blocks()
-    assert b"".join(blocks) == b'{"ox": 1}\nemu\nelk yak \n'
-
-
-@pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_ARTICLES", 20), ("MAX_BYTES", 3000), ("MAX_BYTES", 10**9)]
-)
-def test_held_out_articles_have_the_highest_draws_however_they_are_split(monkeypatch, limit, value):
-    monkeypatch.setattr(held_out, limit, value)
-    lines = [line.encode() if at % 7 else b" " for at, line in enumerate(made_up_lines(900))]
-    chance = random.Random(42)
-    drawn = sorted(((chance.random(), line) for line in lines), reverse=True)
-    expected = []
-    for draw, line in drawn:
-        has_room = sum(len(kept) for _, kept in expected) < held_out.MAX_BYTES
-        if draw >= 0.95 and line.strip() and has_room and len(expected) < held_out.MAX_ARTICLES:
-            expected.append((draw, line))
-    for size in (900, 250):
-        paths = [Path(f"{size}-{start}") for start in range(0, 900, size)]
-        for path, start in zip(paths, range(0, 900, size), strict=True):
-            blocks, kept = [line + b"\n" for line in lines[start : start + size]], HeldOut()
-            assert list(kept.watch(blocks, 42, start)) == blocks
-            kept.write(path)
-        assert read_held_out(paths) == expected != []
+    text = Text(corpus)
+    for piece in text.pieces[:-1]:
+        write(piece.path, gzip.compress(b'{"ox": 1}\nemu\n'))
+    blocks = FileList.from_arguments(file_list_parser("").parse_args(text.arguments)).blocks()
+    assert b"".join(blocks) == b'{"ox": 1}\nemu\n' * 11 + b"elk yak \n"
