@@ -2,22 +2,31 @@
 
 import argparse
 import sys
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import print_header, print_row, run
+from wordlab.config.layers import load_config
+from wordlab.workflow.inputs import listed
+from wordlab.workflow.manifest import manifest
 from wordlab.workflow.places import WORKFLOW
+from wordlab.workflow.plan import Plan
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a working folder with results/ in it")
+    parser.add_argument(
+        "folder", type=Path, help="a working folder with its config.yaml and results/"
+    )
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     print_header("job", "seconds", "MB")
+    with chdir(args.folder):
+        manifest_file = listed(manifest(Plan(load_config())))
     with TemporaryDirectory() as output:
-        options = ["--manifest", "results/work/manifest.json", "--output", output]
+        options = ["--manifest", manifest_file, "--output", output]
         for job in ("tables", "report"):
             command = [sys.executable, WORKFLOW / "scripts" / f"{job}.py", *options]
             runs = [run(*command, folder=args.folder) for _ in range(args.repeats)]

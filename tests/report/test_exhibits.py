@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from tests.report.made_up_runs import SCRIPT
-from wordlab.errors import WordlabError
 from wordlab.report.figures import drawing
 from wordlab.report.page.exhibits import Exhibits
 from wordlab.score.questions import google_exam, read_exam
@@ -19,34 +18,6 @@ from wordlab.score.questions import google_exam, read_exam
 TABLES = """differences categories-google size-and-time loss errors errors-baseline measures corpora
 vocabulary removed-words neighbours-baseline baseline-settings models environment questions-words"""
 FIGURES = "categories-google accuracy-by-size"
-
-
-def saved(results, **tables):
-    exhibits = Exhibits()
-    for name, value in tables.items():
-        exhibits.table(name, [{"value": value}])
-    exhibits.save(results)
-    return {path.name: path.read_text() for path in (results / "tables").iterdir()}
-
-
-def test_a_new_report_replaces_the_old_ones_files_and_no_others(tmp_path):
-    saved(tmp_path, kept=1, obsolete=1, edited=1)
-    (tmp_path / "tables/t.tex").write_text("mine")
-    (tmp_path / "tables/edited.csv").write_text("my notes")
-    assert saved(tmp_path, kept=2) == {
-        "kept.csv": "value\n2\n",
-        "t.tex": "mine",
-        "edited.csv": "my notes",
-    }
-
-
-def test_a_users_file_in_the_way_stops_the_report_before_it_writes_any(tmp_path):
-    saved(tmp_path, first=1)
-    (tmp_path / "tables/errors.csv").write_text("mine")
-    with pytest.raises(WordlabError, match=r"errors\.csv"):
-        saved(tmp_path, first=2, errors=2)
-    assert (tmp_path / "tables/errors.csv").read_text() == "mine"
-    assert (tmp_path / "tables/first.csv").read_text() == "value\n1\n"
 
 
 def test_a_notebooks_backend_does_not_stop_the_report(tmp_path):

@@ -10,11 +10,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from wordlab.files.csv_files import records_text
-from wordlab.files.owned import Owned
 from wordlab.report.analysis.run import Record
 from wordlab.report.figures.drawing import fix_layout
 
-_FOLDERS = ("figures", "tables")
 _DECIMALS = {"cosine": 4, "loss": 6, "train_seconds": 3, "seconds": 3}
 _CORRELATIONS = re.compile(r"(wordsim353|simlex999)(_all)?|.+\.spearman(_all)?")
 
@@ -36,7 +34,7 @@ class Picture:
 
 @dataclass
 class Exhibits:
-    """Files are held back until all are made, so that a failure leaves no mix of two reports."""
+    """The contents of the files, by their paths from the page."""
 
     files: dict[str, bytes] = field(default_factory=dict)
 
@@ -61,16 +59,10 @@ class Exhibits:
             height,
         )
 
-    def save(self, results: Path) -> None:
-        """Replace the last report's files. The user's own, in the same folders, are left alone."""
-        owned = Owned(results)
-        contents = {results / name: content for name, content in self.files.items()}
-        owned.require(contents)
-        for path, content in contents.items():
-            with owned.writing(path) as partial:
-                partial.write_bytes(content)
-        for folder in _FOLDERS:
-            owned.remove_all(results / folder, keep=contents)
+    def save(self, folder: Path) -> None:
+        for name, content in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
 
     def _add(self, folder: str, name: str, suffix: str, content: bytes) -> str:
         stem = re.sub(r"[\W_]+", "-", name.lower())[:60].strip("-")

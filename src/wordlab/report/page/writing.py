@@ -25,6 +25,7 @@ from wordlab.report.page import (
 from wordlab.report.page.closing import closing
 from wordlab.report.page.exhibits import Exhibits
 from wordlab.report.page.method_section import method
+from wordlab.report.stages import PAGE_FILE
 from wordlab.score.exams import analogy_exams
 from wordlab.terminal.run_summary import CLOSING_FILE
 
@@ -53,7 +54,7 @@ def write_report(run: Run, folder: Path) -> None:
     )
     exhibits.save(folder)
     write_json(folder / CLOSING_FILE, closing(comparer, content["sentences"]))
-    with atomic(folder / "report.html") as partial:
+    with atomic(folder / PAGE_FILE) as partial:
         partial.write_text(page, "utf-8")
 
 
