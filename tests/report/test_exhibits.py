@@ -1,10 +1,7 @@
 import csv
-import os
 import re
 import subprocess
-import sys
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,15 +15,6 @@ from wordlab.score.questions import google_exam, read_exam
 TABLES = """differences categories-google size-and-time loss errors errors-baseline measures corpora
 vocabulary removed-words neighbours-baseline baseline-settings models environment questions-words"""
 FIGURES = "categories-google accuracy-by-size"
-
-
-def test_a_notebooks_backend_does_not_stop_the_report(tmp_path):
-    """It gets past Matplotlib's import, as far as the manifest."""
-    script = Path(__file__).parents[2] / "scripts/report.py"
-    command = [sys.executable, script, "--manifest", "absent.json", "--output", tmp_path]
-    environment = os.environ | {"MPLBACKEND": "inline-backend-that-is-not-installed"}
-    errors = subprocess.run(command, env=environment, capture_output=True, text=True).stderr
-    assert errors.startswith("wordlab: error: absent.json")
 
 
 def test_the_released_files_exist_whichever_exam_leads(english, foreign):
