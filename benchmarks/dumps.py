@@ -14,7 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import Measure, print_header, race, run
-from wordlab.corpus.find.sources import PARTS_OF_A_DUMP, resolve
+from wordlab.corpus.find.sources import resolve
+from wordlab.corpus.stages import CLEAN_DUMP
 from wordlab.workflow.places import WORKFLOW
 
 PAGES_IN_A_STREAM = 100  # as in Wikimedia's multistream dumps
@@ -42,9 +43,9 @@ def repeated_starter(folder: Path, copies: int) -> dict[str, Path]:
 
 
 def to_token_ids(dump: Path, cores: int, folder: Path) -> Measure:
-    parts = [folder / f"part_{number}.txt.gz" for number in range(PARTS_OF_A_DUMP)]
+    parts = [folder / name for name in CLEAN_DUMP.files]
     jobs = {
-        "clean_dump.py": ["--dump", dump, "--threads", cores, "--output", *parts],
+        "clean_dump.py": ["--dump", dump, "--threads", cores, "--output", folder],
         "tokenise.py": [
             *("--part", *parts, "--cleaned", *parts),
             *("--ratio", 1, "--sample-seed", 42, "--output", folder / "ids"),

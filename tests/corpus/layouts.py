@@ -28,6 +28,10 @@ def articles_of(value, **settings):
     return [line.split() for line in text.split("\n")[:-1]]
 
 
+def paths_of(corpus):
+    return [file.path for file in corpus.files]
+
+
 def words_of(texts):
     return [text.split() for text in texts]
 

@@ -17,7 +17,7 @@ from tests.corpus.layouts import articles_of, as_parquet
 from tests.oracle import HAS_GENSIM, needs_gensim
 from wordlab.corpus.find import downloading
 from wordlab.corpus.find.downloading import download
-from wordlab.corpus.find.sources import gensim_download
+from wordlab.corpus.find.origins import gensim_download
 from wordlab.errors import WordlabError
 from wordlab.files.streams import open_bytes
 

@@ -11,6 +11,7 @@ from tests.corpus.layouts import (
     as_json_lines,
     as_parquet,
     as_table,
+    paths_of,
     words_of,
     write,
 )
@@ -74,7 +75,7 @@ def test_what_lies_beside_the_documents_is_left_out_and_named():
     )
     Path("my/data/loop").symlink_to("..")
     corpus = resolve("my", others=["my/mine.txt", "my/exam"])
-    assert corpus.parts == texts
+    assert paths_of(corpus) == texts
     first, *others = describe(corpus)
     assert first == "Corpus my: 2 text files (each line an article), 1 kB."
     assert "Left out (no column 'text'): my/data/presidents.csv." in others
@@ -122,8 +123,9 @@ def test_papers_are_not_left_out_for_the_one_that_was_converted():
         ({"a.txt": SENTENCE.encode("utf-16")}, "a.txt: is not UTF-8"),
         ({"a.txt": "café au lait".encode("cp1252")}, "a.txt, line 1: is not UTF-8"),
         ({"a.txt": "<html>Not found"}, "a.txt: is an HTML web page"),
+        ({"a.csv": "milk,tea\nham,egg\n" * 999}, "much of the text.*if there is no header"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_stray_note_does_not_stand_in_for_the_corpus(files, cause):
     documents("my/notes.txt")
@@ -149,13 +151,13 @@ def test_data_is_the_corpus_unless_it_holds_no_text():
         resolve(None)
     pdf.unlink()
     shard = write("data/a.json.gz", gzip.compress(as_json_lines(["ox"]).encode()))
-    assert resolve(None).parts == [shard]
+    assert paths_of(resolve(None)) == [shard]
 
 
 def test_a_second_corpus_may_lie_below_the_courses_parts():
     parts = documents("data/wiki_texts_part_0.txt", "data/wiki_texts_part_1.txt")
     documents("data/news/a.txt")
-    assert resolve(None).parts == parts and resolve(None).is_course
+    assert paths_of(resolve(None)) == parts and resolve(None).is_course
     assert not resolve("data/news").is_course and resolve("course").is_course
 
 
@@ -183,7 +185,7 @@ def test_a_missing_part_is_an_error(value, names, cause):
 def test_a_file_with_equal_bytes_is_left_out_as_a_copy(value, name):
     original, copy = write("my/part_1.txt"), write(f"my/{name}")
     corpus = resolve(value)
-    assert (corpus.parts, corpus.left_out) == ([original], {copy: "a copy of another file"})
+    assert (paths_of(corpus), corpus.left_out) == ([original], {copy: "a copy of another file"})
 
 
 def test_files_that_only_begin_alike_and_equal_numbered_answers_are_all_read():
@@ -215,7 +217,7 @@ def test_the_real_course_must_have_its_last_parts(monkeypatch):
 )
 def test_ordinary_documents_are_all_read(names):
     files = documents(*(f"my/{name}" for name in names))
-    assert sorted(resolve("my").parts) == sorted(files)
+    assert sorted(paths_of(resolve("my"))) == sorted(files)
 
 
 def test_a_file_that_was_not_surveyed_is_checked_when_it_is_read(monkeypatch):

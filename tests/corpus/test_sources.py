@@ -3,9 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.corpus.layouts import paths_of
 from tests.corpus.stages import sample_of
 from tests.oracle import needs_gensim
-from wordlab.corpus.find.sources import Download, gensim_download, resolve
+from wordlab.corpus.find.origins import Download, gensim_download
+from wordlab.corpus.find.sources import resolve
+from wordlab.corpus.formats import DUMP
 from wordlab.errors import WordlabError
 
 PACKED = gzip.compress(b"otter river\n")
@@ -33,7 +36,7 @@ def test_a_folder_or_glob_gives_its_parts_in_natural_order(value):
     touch("parts/README.md", "parts/.DS_Store", "parts/._wiki_texts_part_0.txt.gz")
     touch("parts/wiki_texts_part_3.txt.gz.part")
     corpus = resolve(value)
-    assert (corpus.parts, corpus.size, corpus.starter) == (parts, 11 * len(PACKED), False)
+    assert (paths_of(corpus), corpus.size, corpus.starter) == (parts, 11 * len(PACKED), False)
 
 
 @pytest.mark.parametrize("value", ["parts", "parts/*.gz"])
@@ -45,9 +48,13 @@ def test_a_missing_part_is_named(value):
 
 def test_numbers_may_skip_where_that_is_meant():
     parts = course_parts("parts", [0, 2])
-    assert resolve(list(map(str, parts))).parts == resolve("parts/*_[02].txt.gz").parts == parts
+    assert (
+        paths_of(resolve(list(map(str, parts))))
+        == paths_of(resolve("parts/*_[02].txt.gz"))
+        == parts
+    )
     others = touch("texts/1.txt", "texts/84.txt")
-    assert resolve("texts").parts == others
+    assert paths_of(resolve("texts")) == others
 
 
 def test_a_part_beside_its_unpacked_copy_is_an_error():
@@ -76,17 +83,17 @@ def test_a_configured_corpus_that_is_missing_is_an_error(value, cause):
 def test_paths_may_hold_spaces_brackets_and_any_letters():
     files = touch("mes données [語料]/première partie.txt")
     corpus = resolve("mes données [語料]")
-    assert (corpus.parts, corpus.label) == (files, "mes données [語料]")
+    assert (paths_of(corpus), corpus.label) == (files, "mes données [語料]")
     assert corpus.key.replace("-", "").isalnum() and corpus.key.isascii()
-    assert sample_of(corpus.parts).words == ["otter", "river"]
+    assert sample_of(paths_of(corpus)).words == ["otter", "river"]
 
 
 def test_no_corpus_means_the_parts_in_data_or_else_the_starter():
     touch("data/downloads/text8.gz")
     starter = resolve(None)
-    assert starter.starter and len(starter.parts) == 11 and starter.dumps[0].source.is_file()
+    assert starter.starter and paths_of(starter)[0].is_file()
     parts = course_parts("data")
-    assert resolve(None).parts == parts and not resolve(None).starter
+    assert paths_of(resolve(None)) == parts and not resolve(None).starter
 
 
 def test_the_key_follows_the_place_and_the_reading_that_applies(tmp_path):
@@ -102,21 +109,21 @@ def test_the_key_follows_the_place_and_the_reading_that_applies(tmp_path):
 def test_a_list_keeps_its_order():
     files = touch("my/A.TXT", "my/b.txt.gz")
     [other] = touch("notes.md")
-    assert resolve(["notes.md", Path("my")]).parts == [other, *files]
+    assert paths_of(resolve(["notes.md", Path("my")])) == [other, *files]
 
 
 @needs_gensim
 def test_a_file_may_have_the_name_of_a_known_corpus():
     files = touch("text8")
-    assert resolve("./text8").parts == resolve(Path("text8")).parts == files
+    assert paths_of(resolve("./text8")) == paths_of(resolve(Path("text8"))) == files
     assert resolve("./text8").key != resolve("text8").key
 
 
 def test_a_url_to_a_dump_is_downloaded_then_cleaned():
     url = "https://example.org/wiki-pages-articles1.xml-p1p41242.bz2?mirror=1"
     before = resolve(url)
-    [download], [dump] = before.downloads, before.dumps
-    assert (download.source, dump.source, before.parts) == (url, download.path, dump.parts)
+    [download], [file] = before.downloads, before.files
+    assert (download.source, file.path, file.format) == (url, download.path, DUMP)
     assert before.size is None
     touch(download.path)
     assert resolve(url).size == len(b"otter river\n")
@@ -127,7 +134,7 @@ def test_the_course_downloads_only_the_parts_that_are_not_in_data():
     corpus = resolve("course")
     [download] = corpus.downloads
     assert download.source == "drive:1jiu9E1NalT2Y8EIuWNa1xf2Tw1f1XuGd"
-    assert corpus.parts == [download.path, *by_hand]
+    assert paths_of(corpus) == [download.path, *by_hand]
 
 
 @needs_gensim

@@ -32,6 +32,9 @@ AS_SAVED = {
     "title": "Speeches, 1790 to 1839\r\n\r\n" + TABLE,
     "padded title": 'Text,,\r\n"Saved, today",by me,\r\n,,\r\n' + TABLE,
     "title that is the name": "Text\r\n" + TABLE,
+    "code fence": f"```csv\n{TABLE}```\n",
+    "title with more commas": "By Adams, Bush, Clinton, Obama\r\n" + TABLE,
+    "two headers": "When,Where,What\r\n" + TABLE,
     "sep line": "sep=;\r\n" + as_table(TEXTS, delimiter=";"),
     "index column": as_table(TEXTS, ("", "url", "text")),
     "joined files": as_table(TEXTS[:9]) + "\ufeff" + as_table(TEXTS[9:]),
@@ -101,6 +104,13 @@ def test_a_quote_inside_an_unquoted_cell_is_text():
     assert articles_of("a.csv") == words_of(['a 5" disk', 'a 3" disk'])
 
 
+@pytest.mark.parametrize(
+    "top", ["Speeches\n\ntext\n", "My speeches\ntext\n", "Speeches\n,text\n0,"]
+)
+def test_a_single_column_may_have_a_title(top):
+    assert articles_of(write("a.csv", f"{top}ox emu\n")) == [["ox", "emu"]]
+
+
 def test_a_single_column_needs_no_quotes_for_its_commas():
     write("a.csv", 'text\nox, emu\n"elk,\nyak"\n\n""\n"Yes," she said\n')
     assert articles_of("a.csv") == words_of(["ox, emu", "elk, yak", "", '"Yes," she said'])
@@ -160,9 +170,10 @@ def test_a_table_as_r_writes_it(content):
         ),
         (f'Books\nid,body\n1,"{SENTENCE * 1100}"\n', "are 'id', 'body'"),
         (f"body\n{SENTENCE}, yes\n{SENTENCE}\n", "its columns are 'body'"),
+        ("id,kind\n1,image\n\n2,text\n3,sound\n", "its columns are 'id', 'kind'"),
         (f"3,{SENTENCE}\n4,{SENTENCE}\n", "if there is no header row"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_doubtful_table_is_an_error(content, cause):
     with pytest.raises(WordlabError, match=f"a.csv.*{cause}"):

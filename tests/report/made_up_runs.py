@@ -126,7 +126,7 @@ def _cloze(corpus):
 
 
 def _is_first(model):
-    return "big" in str(model.sample.corpus.parts[0])
+    return "big" in str(model.sample.corpus.files[0].path)
 
 
 def _record(settings):

@@ -52,6 +52,7 @@ SAME = {
     "an index and whole ratings": lines("{n}0 {a} {b} {r}", "id x y rating"),
     "pandas without names": lines("{n},{a},{b},{r}", ",0,1,2"),
     "R": lines('"{n}" "{a}" "{b}" {r}', '"x" "y" "z"'),
+    "columns in reverse": lines("{r},{b},{a}", "score,word2,word1"),
     "the rating first": lines("{r}\t{a}\t{b}"),
     "a label first": lines("{tag}\t{a}\t{b}\t{r}"),
     "SimVerb": lines("{a}\t{b}\t{tag}\t{r}\tNONE"),

@@ -8,6 +8,7 @@ import sys
 import tarfile
 import zipfile
 from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -384,3 +385,14 @@ def test_a_limit_stops_the_reading(tmp_path, monkeypatch, header):
     path = tmp_path / "v"
     path.write_bytes(header + b"".join(b"w%d 1.5 2.5\n" % at for at in range(99)) + b"damage\n")
     assert read_vectors(path, 30).words == [f"w{at}" for at in range(30)]
+
+
+@pytest.mark.parametrize(
+    ("counts", "kept"), [([9, 5, 5], [9, 5]), ([3, 2, 1], None), ([9, 5], None)]
+)
+def test_gensims_counts_are_kept_unless_it_made_them_up(counts, kept):
+    keyed = SimpleNamespace(
+        index_to_key=["ox", "emu", "ox"], vectors=MATRIX, expandos={"count": np.array(counts)}
+    )
+    found = reading.as_vectors(keyed).counts
+    assert (found if found is None else found.tolist()) == kept

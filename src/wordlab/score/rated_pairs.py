@@ -89,7 +89,9 @@ def _trimmed(cells: Cells) -> Cells:
     while row and not row[-1]:
         row.pop()
     line = " ".join(row)
-    return [] if (len(row) == 1 and line.isdigit()) or re.match(r"//|#(?!\w+ #\w)", line) else row
+    return (
+        [] if (len(row) == 1 and line.isdigit()) or re.match(r"```|//|#(?!\w+ #\w)", line) else row
+    )
 
 
 def _is_rated(row: Cells) -> bool:
@@ -167,7 +169,9 @@ def _choose_columns(
     elif len(filled) > 3 and _is_index(columns[filled[0]]):
         filled = filled[1:]
     words = [place for place, name in enumerate(headings) if _WORD_HEADING.fullmatch(name)]
-    if len(words) != 2:
+    if len(words) == 2:
+        words.sort(key=headings.__getitem__)
+    else:
         words = _word_columns(columns, filled, numeric)
     ratings = [place for place in numeric if place in filled and place not in words]
     for wanted in _RATING_HEADINGS if headings and len(ratings) > 1 else []:

@@ -67,6 +67,10 @@ def as_vectors(source: AnyVectors) -> WordVectors:
             f"but got a {type(source).__name__}"
         )
     counts = getattr(keyed, "expandos", {}).get("count")
+    # gensim counts no added key, and makes up the counts n to 1 for a file's.
+    made_up = np.arange(len(keyed.vectors), 0, -1)
+    if counts is not None and (len(counts) != len(made_up) or np.array_equal(counts, made_up)):
+        counts = None
     return _checked(type(keyed).__name__, WordVectors(keyed.index_to_key, keyed.vectors, counts))
 
 

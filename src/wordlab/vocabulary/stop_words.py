@@ -75,7 +75,8 @@ def _column_of_words(path: Path) -> str | None:
     is_numbered = any(_NUMBER.fullmatch(cell) for cell in top[-1])
     if not is_numbered and (width > 3 or any(any(row[width:]) for row in table.top())):
         return None
-    return "\n".join(row[at] for _, row in table.rows() if len(row) > at)
+    words = "\n".join(row[at] for _, row in table.rows() if len(row) > at)
+    return words.removesuffix("\nTotal") if is_numbered else words  # a spreadsheet's sum
 
 
 def _entries(text: str) -> list[str]:

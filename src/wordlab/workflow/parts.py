@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from wordlab.corpus.find.sources import Corpus, SourceFile
+from wordlab.corpus.find.origins import SourceFile
+from wordlab.corpus.find.sources import Corpus
 from wordlab.corpus.formats import DUMP
 from wordlab.corpus.formats.names import format_suffix
 from wordlab.errors import WordlabError

@@ -14,7 +14,8 @@ from wordlab.config.grid import (
     with_corpus_defaults,
 )
 from wordlab.corpus.find.description import describe
-from wordlab.corpus.find.sources import gensim_download, resolve
+from wordlab.corpus.find.origins import gensim_download
+from wordlab.corpus.find.sources import resolve
 from wordlab.errors import WordlabError
 from wordlab.files.naming import digest, slug
 from wordlab.files.streams import COMPRESSIONS

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wordlab.corpus.find.entries import label_of
-from wordlab.corpus.find.sources import Corpus, SourceFile
+from wordlab.corpus.find.origins import SourceFile
+from wordlab.corpus.find.sources import Corpus
 from wordlab.corpus.formats import TEXT
 from wordlab.corpus.formats.names import names_of
 from wordlab.corpus.formats.reading import NO_HEADER

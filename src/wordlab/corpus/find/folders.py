@@ -76,7 +76,8 @@ def is_unfinished(file: Path) -> bool:
     """Whether this is a download's temporary file. Without its finished file, that is an error."""
     if file.suffix not in _UNFINISHED:
         return False
-    finished = file.with_suffix("")
+    if is_never_text(finished := file.with_suffix("")):
+        return True
     # Firefox leaves an empty file under the final name, and aria2 a growing one.
     if file.suffix == ".aria2" or not finished.is_file() or not size_of(finished):
         raise WordlabError(
@@ -97,17 +98,16 @@ def _refuse_scraps(folder: Path, read: list[Path], unread: dict[Path, Unreadable
     """Leaving files out must not leave a stray note to stand in for the corpus."""
     names = {uncompressed_name(file).with_suffix("").name for file in read}
     numbered = set(map(series, read))
-    tables, documents = [], []
+    read_bytes, tables, documents = sum(map(size_of, read)), [], []
     for file, refusal in unread.items():
         if not isinstance(refusal, NoColumn):
-            documents += [file] * (file.stem not in names)  # else it has been converted
+            documents += [file] * names.isdisjoint({file.stem, file.name})  # else converted
         elif not read or series(file) in numbered:
             raise refusal
-        elif _LONG_CELL.search(head_of(file)):
+        elif size_of(file) > 20 * read_bytes or _LONG_CELL.search(head_of(file)):
             tables.append(file)
     if not read:
         raise unread[max(documents, key=size_of)]
-    read_bytes = sum(map(size_of, read))
     is_heavier = len(documents) >= len(read) and sum(map(size_of, documents)) > 4 * read_bytes
     if sum(map(size_of, tables)) > read_bytes / 2:
         documents = tables

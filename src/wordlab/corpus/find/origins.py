@@ -11,11 +11,8 @@ from wordlab.corpus.formats.names import DATA, DOWNLOADS, format_suffix, uncompr
 from wordlab.corpus.formats.refusals import refuse_by_name
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
-from wordlab.files.naming import digest, slug
+from wordlab.files.naming import digest
 from wordlab.gensim_extra import require_gensim
-
-CLEANED = Path("results/dumps")
-PARTS_OF_A_DUMP = 11
 
 _STARTER_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _TEXT8_BYTES = 33_000_000
@@ -33,15 +30,9 @@ _COURSE_DRIVE_IDS = (
     "17eQXcrvY1cfpKelLbP2BhQKrljnFNykr",
     "1J5TAN6bNBiSgTIYiPwzmABvGhAF58h62",
 )
-_GENSIM_CORPORA = (
-    "20-newsgroups",
-    "fake-news",
-    "patent-2017",
-    "quora-duplicate-questions",
-    "semeval-2016-2017-task3-subtaskA-unannotated",
-    "semeval-2016-2017-task3-subtaskBC",
-    "text8",
-    "wiki-english-20171001",
+_GENSIM_CORPORA = re.compile(
+    "20-newsgroups|fake-news|patent-2017|quora-duplicate-questions|text8|wiki-english-20171001"
+    "|semeval-2016-2017-task3-subtask(A-unannotated|BC)"
 )
 
 
@@ -52,16 +43,6 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Dump:
-    source: Path
-    folder: Path
-
-    @property
-    def parts(self) -> list[Path]:
-        return [self.folder / f"part_{number}.txt.gz" for number in range(PARTS_OF_A_DUMP)]
-
-
-@dataclass(frozen=True)
 class SourceFile:
     """Nothing here changes when the file is downloaded, or the next run would start over."""
 
@@ -69,14 +50,6 @@ class SourceFile:
     format: Format | None  # None if only the download will tell
     size: int | None  # bytes as stored, compressed or not; of a download, those expected
     download: Download | None = None
-
-    @property
-    def dump(self) -> Dump | None:
-        if self.format is not DUMP:
-            return None
-        if self.path == BUILT_IN / _STARTER_DUMP:
-            return Dump(self.path, CLEANED / "starter")  # wherever wordlab is installed
-        return Dump(self.path, CLEANED / folder_name(self.path.name, str(self.path)))
 
 
 def local_file(path: Path, survey: Survey) -> SourceFile:
@@ -98,11 +71,6 @@ def file_at(url: str) -> SourceFile:
     return _remote(url, path, DUMP if format_suffix(path) == ".xml" else None)
 
 
-def _starter() -> list[SourceFile]:
-    path = BUILT_IN / _STARTER_DUMP
-    return [SourceFile(path, DUMP, size_of(path))]
-
-
 def _course(survey: Survey) -> list[SourceFile]:
     """Each part from data/ if it was put there by hand, and otherwise from Drive."""
     files = []
@@ -115,26 +83,19 @@ def _course(survey: Survey) -> list[SourceFile]:
     return files
 
 
-def _text8() -> list[SourceFile]:
-    require_gensim("corpus: text8")
-    return [_remote("gensim:text8", DOWNLOADS / "text8.gz", TEXT, _TEXT8_BYTES)]
-
-
 def named_files(name: str, survey: Survey) -> list[SourceFile]:
-    if name == "course":
-        return _course(survey)
-    return _starter() if name == "starter" else _text8()
-
-
-def folder_name(label: str, *details: object) -> str:
-    return f"{slug(label.partition('.')[0])}-{digest(*details)[:8]}"
+    if name == "text8":
+        require_gensim("corpus: text8")
+        return [_remote("gensim:text8", DOWNLOADS / "text8.gz", TEXT, _TEXT8_BYTES)]
+    starter = BUILT_IN / _STARTER_DUMP
+    return _course(survey) if name == "course" else [SourceFile(starter, DUMP, size_of(starter))]
 
 
 def gensim_download(source: str) -> Download | None:
     """The download of vectors that a gensim-data name stands for, or None if `source` is a path."""
     if Path(source).exists():
         return None
-    if source in _GENSIM_CORPORA:
+    if _GENSIM_CORPORA.fullmatch(source):
         raise WordlabError(
             f"pretrained: {source} is one of gensim-data's corpora, and holds text, not vectors; "
             "give a vector file, or a model such as glove-wiki-gigaword-100"

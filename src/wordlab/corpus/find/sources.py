@@ -1,4 +1,4 @@
-"""From a `corpus:` value to its files, and to the downloads and dumps that make its parts."""
+"""From a `corpus:` value to its files."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,33 +12,13 @@ from wordlab.corpus.find.copies import refuse_repeats
 from wordlab.corpus.find.entries import NAMED, as_entry, one_spelling, short_label
 from wordlab.corpus.find.file_list import FileList
 from wordlab.corpus.find.listing import NoText, select
-from wordlab.corpus.find.origins import (
-    PARTS_OF_A_DUMP,
-    Download,
-    Dump,
-    SourceFile,
-    file_at,
-    folder_name,
-    gensim_download,
-    local_file,
-    named_files,
-)
+from wordlab.corpus.find.origins import Download, SourceFile, file_at, local_file, named_files
 from wordlab.corpus.find.survey import Survey, size_of
 from wordlab.corpus.formats import TEXT
 from wordlab.corpus.formats.names import DATA, course_part
 from wordlab.corpus.formats.reading import DEFAULT_COLUMN, Reading
 from wordlab.errors import WordlabError
-from wordlab.files.naming import AnyPath
-
-__all__ = [
-    "PARTS_OF_A_DUMP",
-    "Corpus",
-    "Download",
-    "Dump",
-    "SourceFile",
-    "gensim_download",
-    "resolve",
-]
+from wordlab.files.naming import AnyPath, digest, slug
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +35,7 @@ class Corpus:
         how = [] if Reading(**self.distinctive_reading) == Reading() else [self.distinctive_reading]
         if len(self.entries) == 1 and self.entries[0] in NAMED and not how:
             return self.label
-        return folder_name(self.label, *self.entries, *how)
+        return f"{slug(self.label.partition('.')[0])}-{digest(*self.entries, *how)[:8]}"
 
     @property
     def distinctive_reading(self) -> dict[str, Any]:
@@ -75,17 +55,6 @@ class Corpus:
         return [file.download for file in self.files if file.download]
 
     @cached_property
-    def dumps(self) -> list[Dump]:
-        return [file.dump for file in self.files if file.dump]
-
-    @cached_property
-    def parts(self) -> list[Path]:
-        """The files that the workflow reads, with each dump's cleaned parts in its place."""
-        return [
-            part for file in self.files for part in (file.dump.parts if file.dump else [file.path])
-        ]
-
-    @cached_property
     def size(self) -> int | None:
         """Bytes as stored; None before a URL is downloaded."""
         sizes = [
@@ -94,9 +63,8 @@ class Corpus:
         ]
         return None if None in sizes else sum(filter(None, sizes))
 
-    def file_list(self, parts: Sequence[Path]) -> FileList:
-        cleaned = {part for dump in self.dumps for part in dump.parts}
-        return FileList(parts, Reading(**self.reading), cleaned)
+    def file_list(self, files: Sequence[Path]) -> FileList:
+        return FileList(files, Reading(**self.reading))
 
     def fetched(self) -> list[Path]:
         """The files, after any download."""

@@ -19,7 +19,9 @@ from wordlab.errors import WordlabError
 _DUMP = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]")
 _RECORD = re.compile(r'\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(\}[ \t]*\n|\Z)')
 # An array of records, a value spread over lines, or a file that is one array of strings.
-_OTHER_JSON = re.compile(r'\s*(\[\s*\{\s*"|[\[{][ \t]*\n[\s\[]*"|\[+"[^\n]*\n?\Z)')
+_OTHER_JSON = re.compile(
+    r'\s*(\[\s*\{\s*"|[\[{][ \t]*\n[\s\[]*"|\[+"[^\n]*\]\n?\Z|\[+"[^\n]{9999})'
+)
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,13 @@ def format_of(path: Path, reading: Reading) -> Format:
     refusals.refuse_by_name(path)
     named, start = BY_SUFFIX.get(format_suffix(path)), head_of(path)
     refusals.refuse_by_content(path, start, is_named_as_text=bool(named))
-    if named is PARQUET or (not named and start.startswith(b"PAR1\x15")):
+    if named is PARQUET or start.startswith(b"PAR1\x15"):
         return PARQUET
     # XML may be in UTF-16, which it then starts with a BOM.
     opening = start[:512].decode("utf-16" if is_utf16(start) else "utf-8", "replace")
-    if named in (DUMP, None) and _DUMP.match(opening):
+    if _DUMP.match(opening):
         return DUMP
-    if named is DUMP or opening.startswith("<?xml ") or _DUMP.match(opening):
+    if named is DUMP or opening.startswith("<?xml "):
         raise refusals.other_xml(path)
     if named is TEXT and reading.article:
         return TEXT
@@ -87,12 +89,13 @@ def _by_content(path: Path, head: str, reading: Reading, named: Format | None) -
     wanted = reading.text_column
     if wanted == NO_HEADER:
         return named or CSV
-    table = None
+    # Prose has commas, perhaps around "text", so only tabs speak against a name that says text.
+    delimiters, table = "\t" if named and wanted == DEFAULT_COLUMN else DELIMITERS, None
     if wanted.strip().casefold() in head[:2000].casefold():  # spares most texts the search
-        # Prose may have "text" between two commas, but has no tabs.
-        delimiters = "\t" if named and wanted == DEFAULT_COLUMN else DELIMITERS
         table = headed_table(path, lambda row: len(row) > 1 and has_column(row, wanted), delimiters)
-    if not (table or named or reading.article) and re.match(f".*[{DELIMITERS}]", head):
-        widths = [*map(len, (even := bare_table(path)).top()[:-1])]  # one that lacks the column
+    delimiters = "\t" if named else DELIMITERS
+    may_lack_it = not (table or reading.article or (named and wanted == DEFAULT_COLUMN))
+    if may_lack_it and re.match(f".*[{delimiters}]", head):
+        widths = [*map(len, (even := bare_table(path, delimiters)).top()[:-1])]
         table = even if len(widths) > 3 and min(widths) == max(widths) > 1 else None
     return TEXT if not table else TSV if table.delimiter == "\t" else CSV

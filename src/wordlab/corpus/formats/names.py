@@ -8,7 +8,6 @@ from wordlab.files.streams import COMPRESSIONS
 
 DATA = Path("data")
 DOWNLOADS = DATA / "downloads"
-HELD_OUT_FILE = "held_out.tsv"
 
 _NOT_TEXT = {
     f".{suffix}"
@@ -23,7 +22,7 @@ _NOT_TEXT = {
 }
 _ABOUT = re.compile(
     r"([0_]*(read[-_ ]?me([-_ ]\w{1,9})?|(readme|liesmich|lisezmoi|leeme)([-_ ].*)?)"
-    r"|licen[cs]e(-[a-z]+)?|copying|citation|changelog"
+    r"|licen[cs]e(-[a-z]+)?|copying|citation|changelog|contributing"
     r"|requirements|meta[-_]?data|manifest|dataset_(infos?|dict)|([\w-]+-)?(md5|sha\d+|check)sums?"
     r"|(make|snake|docker)file|stop[-_]?words|vocab|questions-(words|phrases)"
     r"|dumpstatus|\w+-\w+-pages-articles-multistream-index\d*)"

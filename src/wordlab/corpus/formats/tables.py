@@ -1,6 +1,7 @@
 """The one reader of delimited text: for corpora, rated pairs, analogies and stop words."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -31,9 +32,9 @@ class Table:
 
     @property
     def not_rows(self) -> list[str]:
-        """The joined cells of an empty row, and of the header, which joining files repeats."""
+        """The joined cells of a repeated header, a code fence and an empty row."""
         names = "".join(self.names).strip()
-        return [names, f"\ufeff{names}"] + [""] * (len(self.names) != 1)
+        return [names, f"\ufeff{names}", "```"] + [""] * (len(self.names) != 1)
 
     def rows(self) -> Rows:
         """The rows below the header. One that is wider than the header is an error."""
@@ -79,10 +80,11 @@ def headed_table(
     for delimiter in delimiters:
         top = _top(head, delimiter)
         for at, (line, names) in enumerate(top):
-            if is_header(names) and _are_titles(top[:at], line, names):
-                below = [cells for _, cells in top[at + 1 : at + 4]]
-                is_wider = [len(cells) == len(names) + 1 and cells[-1] != "" for cells in below]
-                is_from_r = delimiter.isspace() and bool(below) and all(is_wider)
+            below = [cells for _, cells in top[at + 1 : -1] or top[at + 1 :]]
+            if is_header(names) and (not at or _are_titles(top[:at], line, names, below)):
+                wider = [cells for cells in below if len(cells) == len(names) + 1]
+                is_from_r = len(wider) > 0.8 * len(below) and any(cells[-1] for cells in wider)
+                is_from_r &= delimiter == "\t"
                 found.append(Table(path, delimiter, [""] * is_from_r + names, line, is_from_r))
     return max(found, key=lambda table: (_filled(table.names), len(table.names)), default=None)
 
@@ -115,12 +117,20 @@ def _filled(cells: Cells) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _are_titles(above: list[tuple[int, Cells]], line: int, names: Cells) -> bool:
+def _are_titles(
+    above: list[tuple[int, Cells]], line: int, names: Cells, below: list[Cells]
+) -> bool:
     """Otherwise the name that was looked for is a value, as in a column of file types."""
-    if _filled(names) == 1:
-        return all(" " in cells[0].strip() or "=" in cells[0] for _, cells in above)
-    is_set_apart = bool(above) and above[-1][0] < line - 1 and len(above) < _TOP_ROWS / 4
-    return is_set_apart or all(_filled(cells) < _filled(names) for _, cells in above)
+    if len(names) == 1:
+        return above[-1][0] < line - 1 or all(re.search(r"\S[ =]", row[0]) for _, row in above)
+    if names[0].isdigit() or sum(len(row) == len(names) for row in below) < len(below) // 2:
+        return False
+    columns = zip(names, *below, strict=False) if below else ()
+    return (
+        above[-1][0] < line - 1  # an empty row sets them apart
+        or all(len(row) != len(names) or _filled(row) < _filled(names) for _, row in above)
+        or any(name.isalpha() and "".join(cells).isdigit() for name, *cells in columns)
+    )
 
 
 def _split(lines: Iterable[str], delimiter: str, width: int, strict: bool = True) -> Rows:
