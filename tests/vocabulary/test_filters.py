@@ -1,4 +1,5 @@
 # ruff: noqa: RUF001
+import re
 from unicodedata import category, normalize
 
 import pytest
@@ -10,7 +11,7 @@ from tests import oracle
 from tests.corpus.stages import decoded, sample_of, seeded, write_parts
 from wordlab.corpus.tokens.segmenting import UNSPACED_LETTER
 from wordlab.errors import WordlabError
-from wordlab.vocabulary.filters import apply_token_rule
+from wordlab.vocabulary.filters import PLAIN_CHARACTERS, apply_token_rule
 
 PIECES = st.sampled_from([*"aZ_7 \t-'éİßΣ²\u0301\xa0한", "otter", "abcdefg", "Abcdefgh"])
 LINES = st.lists(PIECES | st.characters(codec="utf-8", exclude_characters="\r\n\0\ufeff")).map(
@@ -62,6 +63,11 @@ def test_words_are_runs_of_letters_marks_digits_and_underscores(tmp_path, lines)
     lines = [*lines, "otter river " * 100]
     sample = sample_of(write_parts(tmp_path, "\n".join(lines)), tokens="words")
     assert decoded(sample) == list(filter(None, map(plain_words, lines)))
+
+
+def test_the_characters_that_are_spared_the_rules_need_none():
+    every = "".join(re.findall(f"[{PLAIN_CHARACTERS}]", "".join(map(chr, range(0x10000)))))
+    assert {apply_token_rule("words", every), apply_token_rule("whitespace", every)} == {every}
 
 
 def test_a_word_does_not_depend_on_whether_its_neighbours_are_ascii():

@@ -1,6 +1,6 @@
 """From tokenised parts to a sample: the vocabulary, its statistics, and the encoded text."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlab.corpus.tokens.appending import append_all
 from wordlab.corpus.tokens.escapes import escaped
 from wordlab.corpus.tokens.strings import Ids, Mask, Strings
 from wordlab.corpus.tokens.workers import Workers
@@ -24,10 +25,6 @@ from wordlab.vocabulary.strings import SampledStrings
 PHRASES_LISTED = 20
 _MOST_ARTICLES_A_TOKEN = 0.9  # in a list of words, a few are such as "well-known"
 
-# Linux caches a file in the pieces that it was written in, and maps a piece whole. With large
-# ones, the scattered reads of one training step would bring the whole text into memory.
-_TOKENS_IN_A_WRITE = 1 << 14
-
 
 def build_sample(
     tokenised: Sequence[Place],
@@ -41,7 +38,7 @@ def build_sample(
     with store.scratch() as scratch, Workers(threads) as workers:
         sample = SampledStrings(tokenised, settings["ratio"], scratch, workers)
         first, *others = (file for part in sample.parts for file in part.description["files"])
-        corpus = first + " and the parts after it" * bool(others)
+        corpus = first + " and the parts after it" * any(other != first for other in others)
         _refuse_empty(sample, settings["ratio"], corpus)
         lexicon = Lexicon(sample.table, settings, workers)
         if settings.get("max_tokens"):
@@ -115,10 +112,12 @@ def _write_sample(
     store.remove(STATISTICS_FILE)  # it must never vouch for a mix of two runs
     ids = _write_vocabulary(store, lexicon.table, counts, known)
     if joined:
-        _write_tokens(store, joined.encode(ids, _known_tokens))
+        text = joined.encode(ids, _known_tokens)
     else:
         ids = np.where(lexicon.stopped, UNKNOWN, ids[lexicon.lemmas])
-        _write_tokens(store, Encoder(lexicon.split, ids).encode(sample, _known_tokens))
+        text = Encoder(lexicon.split, ids).encode(sample, _known_tokens)
+    with store.writing(TOKENS_FILE) as file:
+        append_all(file, text, sample.workers)
     reasons = {
         "stopword": (ruled > 0) & lexicon.stopped,
         "lemmatized": (ruled > 0) & (lexicon.lemmas != np.arange(len(lexicon))),
@@ -143,13 +142,6 @@ def _write_vocabulary(store: Store, table: Strings, counts: NDArray[np.int64], k
 
 def _known_tokens(articles: Ids) -> Ids:
     return next(without_unknown([articles]), articles[:0])
-
-
-def _write_tokens(store: Store, text: Iterable[Ids]) -> None:
-    with store.writing(TOKENS_FILE) as file:
-        for tokens in text:
-            for start in range(0, len(tokens), _TOKENS_IN_A_WRITE):
-                file.write(tokens[start : start + _TOKENS_IN_A_WRITE].data)
 
 
 def _refuse_empty(sample: SampledStrings, ratio: float, corpus: str) -> None:

@@ -11,7 +11,8 @@ from wordlab.vocabulary.folding import fold, lower_case, respell
 # The rule for tokens that a program hands over. No setting chooses it.
 AS_GIVEN = "given"
 GAP = "\0"
-PLAIN_WORD = "^[a-z]{2,15}$"  # every rule leaves it as it is
+# Digits, small letters of Latin, Greek and Cyrillic, and Han and Hangul.
+PLAIN_CHARACTERS = "0-9a-zß-öø-ÿ\u03ac-\u03ce\u0430-\u045f\u4e00-\u9fff\uac00-\ud7a3"
 
 _LETTER = r"[^\W\d]"  # WikiCorpus counts the underscore as one
 _WORD = {
@@ -28,6 +29,11 @@ _CAPITALISE_NOUNS = ("de", "lb")
 def is_segmented(rule: str) -> bool:
     """Whether Chinese and the like are cut into words before this rule sees their strings."""
     return rule == "words"
+
+
+def plain_word(rule: str) -> str:
+    """A pattern of common words that this rule and `fold` leave as they are."""
+    return "^[a-z]{2,15}$" if rule in LOSSY_RULES else f"^[{PLAIN_CHARACTERS}]+$"
 
 
 def apply_token_rule(rule: str, lines: str, keep_case: bool = False, gaps: bool = False) -> str:

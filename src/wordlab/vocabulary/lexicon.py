@@ -13,10 +13,10 @@ from wordlab.corpus.tokens.workers import Workers
 from wordlab.vocabulary.filters import (
     GAP,
     LOSSY_RULES,
-    PLAIN_WORD,
     apply_token_rule,
     lemmas_need_case,
     lemmatizer,
+    plain_word,
 )
 from wordlab.vocabulary.folding import fold
 from wordlab.vocabulary.stop_words import read_stopwords
@@ -25,9 +25,12 @@ from wordlab.vocabulary.stop_words import read_stopwords
 class StringWords:
     """String i gives words[starts[i] : starts[i + 1]]: "Well-known," two, and "--" none."""
 
-    def __init__(self, strings: Strings, rule: Callable[[str], str], interner: Interner) -> None:
+    def __init__(self, strings: Strings, rule: str, interner: Interner, **options: bool) -> None:
+        """`options` are those of `apply_token_rule`."""
+        words_of = partial(apply_token_rule, rule, **options)
+
         def split(some: Strings) -> Split:
-            return split_lines(_rewritten(some, rule).lines())
+            return split_lines(_rewritten(some, words_of, rule).lines())
 
         splits = list(interner.workers.each(split, strings.slices()))
         numbered = zip(splits, interner.intern([one.strings for one in splits]), strict=True)
@@ -54,8 +57,8 @@ class Lexicon:
         rule, interner = settings["tokens"], Interner(workers)
         stopwords = read_stopwords(settings.get("stopwords", "keep"), rule)
         language = settings.get("lemmatize", False)
-        words_of = partial(apply_token_rule, rule, keep_case=lemmas_need_case(language, rule))
-        self.split = StringWords(strings, words_of, interner)
+        keep_case = lemmas_need_case(language, rule)
+        self.split = StringWords(strings, rule, interner, keep_case=keep_case)
         self.lemmas = np.arange(len(interner), dtype=np.int32)
         if language:
             lemma = lemmatizer(language, rule)
@@ -64,12 +67,14 @@ class Lexicon:
         # The same words, with a stopped one wherever the rule dropped a part of a string.
         self.split_with_gaps, gaps = self.split, np.empty(0, np.int32)
         if settings.get("phrases") and rule in LOSSY_RULES:
-            self.split_with_gaps = StringWords(strings, partial(words_of, gaps=True), interner)
+            self.split_with_gaps = StringWords(
+                strings, rule, interner, keep_case=keep_case, gaps=True
+            )
             [gaps] = interner.intern([Strings.of([GAP])])
         self.stopped = np.zeros(0, bool)
         self._take_new_words(interner)
         if stopwords:
-            folded = workers.each(lambda some: _rewritten(some, fold), self.table.slices())
+            folded = workers.each(lambda some: _rewritten(some, fold, rule), self.table.slices())
             self.stopped[:] = Strings.joined(folded).among(Strings.of(stopwords))
             self.stopped |= self.stopped[self.lemmas]
         self.stopped[gaps] = True
@@ -93,9 +98,7 @@ class Lexicon:
         self.stopped = np.append(self.stopped, np.zeros(len(interner) - len(self.stopped), bool))
 
 
-def _rewritten(strings: Strings, rule: Callable[[str], str]) -> Strings:
+def _rewritten(strings: Strings, change: Callable[[str], str], rule: str) -> Strings:
     """Python holds the GIL, so it sees no plain word. It is quickest on ASCII that comes apart."""
-    are_ascii = strings.are_ascii()
-    return strings.rewritten(rule, are_ascii & ~strings.match(PLAIN_WORD)).rewritten(
-        rule, ~are_ascii
-    )
+    others, are_ascii = ~strings.match(plain_word(rule)), strings.are_ascii()
+    return strings.rewritten(change, others & are_ascii).rewritten(change, others & ~are_ascii)

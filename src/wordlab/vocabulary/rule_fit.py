@@ -1,7 +1,6 @@
 """How well the filters fit a text: the words that a rule loses, and lists for another language."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from wordlab.corpus.tokens.interning import Interner
 from wordlab.corpus.tokens.segmenting import UNSPACED_LETTER
 from wordlab.corpus.tokens.strings import Strings
 from wordlab.errors import WordlabError
-from wordlab.vocabulary.filters import LOSSY_RULES, PLAIN_WORD, apply_token_rule
+from wordlab.vocabulary.filters import LOSSY_RULES, plain_word
 from wordlab.vocabulary.folding import fold
 from wordlab.vocabulary.lexicon import StringWords
 from wordlab.vocabulary.strings import SampledStrings
@@ -28,13 +27,10 @@ def losses(sample: SampledStrings, rule: str, corpus: str) -> dict[str, Any]:
     """
     if rule not in LOSSY_RULES:
         return {"lost_share": 0.0, "commonest_losses": []}
-    plain = np.concatenate(
-        [*sample.workers.each(lambda s: s.match(PLAIN_WORD), sample.table.slices())]
-    )
+    matches = sample.workers.each(lambda some: some.match(plain_word(rule)), sample.table.slices())
+    plain = np.concatenate(list(matches))
     strings, interner = sample.table[~plain], Interner(sample.workers)
-    found, kept = (
-        StringWords(strings, partial(apply_token_rule, one), interner) for one in ("words", rule)
-    )
+    found, kept = (StringWords(strings, one, interner) for one in ("words", rule))
     words, counts = interner.strings(), sample.counts[~plain].repeat(found.lengths)
     lost = ~np.isin(_in_their_strings(found), _in_their_strings(kept))
 

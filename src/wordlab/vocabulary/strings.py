@@ -14,7 +14,7 @@ from wordlab.corpus.tokens.workers import Workers
 from wordlab.errors import WordlabError
 from wordlab.files.store import Place
 
-STRINGS_MERGED_AT_ONCE = 1 << 21  # or as many as are known, if that is more
+STRINGS_MERGED_AT_ONCE = 1 << 20  # or as many as are known, if that is more
 
 Draws = NDArray[np.float64]
 
@@ -105,7 +105,8 @@ class SampledStrings:
 
     def _count(self, batch: Batch) -> _Counted:
         strings = Strings.of_lines(batch.strings)
-        counts = np.bincount(self._articles(batch)[1], minlength=len(strings))
+        counts = np.zeros(len(strings), np.int64)
+        np.add.at(counts, self._articles(batch)[1], 1)  # `bincount` holds the GIL for longer
         used = counts > 0
         return _Counted(used, strings if used.all() else strings[used], counts[used])
 

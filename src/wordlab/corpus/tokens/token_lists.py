@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 from typing import Any
 
@@ -16,18 +16,27 @@ _SPELLINGS_KEPT = 1 << 18
 
 
 class _Spellings(dict[Any, str]):
+    def __init__(self, name_of: Callable[[Any], str] | None) -> None:
+        self._name_of = name_of
+
     def __missing__(self, token: Any) -> str:
-        self[token] = spelling = _spelling(token)
+        named = token if isinstance(token, str) or not self._name_of else self._name_of(token)
+        self[token] = spelling = _spelling(named)
         return spelling
 
 
-def token_lines(articles: Iterable[Iterable[Any]], name: str) -> Iterator[bytes]:
-    """Yield whole lines, one an article. Only unusual tokens are visited one by one in Python."""
-    spellings, done = _Spellings(), 0
+def token_lines(
+    articles: Iterable[Iterable[Any]], name: str, name_of: Callable[[Any], str] | None = None
+) -> Iterator[bytes]:
+    """Yield whole lines, one an article. Only unusual tokens are visited one by one in Python.
+
+    `name_of` spells the tokens that are no strings. Without it, they must be integers.
+    """
+    spellings, done = _Spellings(name_of), 0
     for tokens, ends in _chunks(articles):
         yield (
             _plain(tokens, len(ends))
-            or _decimal(tokens, ends)
+            or (not name_of and _decimal(tokens, ends))
             or _spelled(tokens, ends, spellings, name, done)
         )
         done += len(ends)

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from wordlab.corpus.tokens.stages import BATCHES_FILE, PART_FILE
 from wordlab.files.store import Place, dropping_pages, store_at
 
+SIGNATURE = b"wordlab batches\n"  # begins the file, since an empty one cannot be mapped
+
 _HEADER = struct.Struct("<4sq")  # an array's type and length
 _ALIGNMENT = 16
 
@@ -36,11 +38,9 @@ class TokenisedPart:
 
     def batches(self) -> Iterator[Batch]:
         """They are views of the file, so the thread that uses one also reads it."""
-        if not self.description["batches"]:
-            return
-        contents, at = self.store.contents(BATCHES_FILE), 0
+        contents, at = self.store.contents(BATCHES_FILE), len(SIGNATURE)
         with dropping_pages(contents):
-            for _ in range(self.description["batches"]):
+            while at < len(contents):
                 arrays: list[Any] = []
                 for _ in Batch._fields:
                     dtype, length = _HEADER.unpack_from(contents, at)

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.corpus.tokens import segmenting
+from wordlab.corpus.tokens.appending import append_all
 from wordlab.corpus.tokens.sampling import Kept, Sampler
 from wordlab.corpus.tokens.stages import BATCHES_FILE, PART_FILE
 from wordlab.corpus.tokens.strings import Split, split_lines
-from wordlab.corpus.tokens.tokenised import Batch
+from wordlab.corpus.tokens.tokenised import SIGNATURE, Batch
 from wordlab.corpus.tokens.workers import Workers
 from wordlab.files.store import Place, store_at
 
@@ -32,14 +33,15 @@ def tokenise(
 
     With `segment`, scripts that are written without spaces are cut into words.
     """
-    store, batches = store_at(output), 0
+    store = store_at(output)
     sampled = Sampler(ratio, seed, earlier_articles).sample(blocks)
     with Workers.of(threads) as workers, store.writing(BATCHES_FILE) as file:
-        for batch in workers.each(partial(_batch, segment), gathered(sampled, Kept.size)):
-            file.write(batch.data)
-            batches += 1
+        file.write(SIGNATURE)
+        append_all(
+            file, workers.each(partial(_batch, segment), gathered(sampled, Kept.size)), workers
+        )
         store.remove(PART_FILE)  # it must never vouch for a mix of two runs
-    store.write_json(PART_FILE, {"files": list(files), "ratio": ratio, "batches": batches})
+    store.write_json(PART_FILE, {"files": list(files), "ratio": ratio})
 
 
 def split_blocks(blocks: Iterable[bytes], segment: bool) -> Split:
