@@ -1,72 +1,122 @@
-import importlib.util
+import math
 import os
 import subprocess
 import sys
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 
-from wordlab.kernels import fingerprint, jit
+from wordlab.kernels import fingerprint, kept
+from wordlab.kernels.arguments import Fixed
+from wordlab.kernels.jit import inline, kernel
 
-KERNEL = """
+JOB = """
+import sys
+from wordlab.kernels.arguments import Fixed
 from wordlab.kernels.jit import kernel
 
 @kernel
-def answer():
-    return {}
+def times(number, factor):
+    return number * factor
 
-print(answer(), sum(answer.stats.cache_hits.values()))
+print(times(7, Fixed(sys.argv[1])), "numba" in sys.modules)
 """
 
 
-def test_a_kernel_compiles_once_for_jobs_that_start_together(tmp_path):
-    script = tmp_path / "job.py"
-    script.write_text(KERNEL.format(1) + 'import sys; print("numba.np.linalg" in sys.modules)')
+def test_numba_runs_once_for_jobs_that_start_together_whatever_their_fixed_numbers(tmp_path):
+    (tmp_path / "job.py").write_text(JOB)
     environment = os.environ | {"WORDLAB_CACHE": str(tmp_path / "cache")}
-    command = [sys.executable, script]
-    started = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in "ab"]
-    # The one that loads the other's work is spared the compiler's imports.
-    printed = sorted(job.communicate()[0].split() for job in started)
-    assert printed == [[b"1", b"0", b"True"], [b"1", b"1", b"False"]]
+    started = [
+        subprocess.Popen(
+            [sys.executable, tmp_path / "job.py", factor], env=environment, stdout=subprocess.PIPE
+        )
+        for factor in "23"
+    ]
+    products, imported = zip(*(job.communicate()[0].split() for job in started), strict=True)
+    assert products == (b"14", b"21")
+    assert sorted(imported) == [b"False", b"True"]
+
+
+class Mixed(NamedTuple):
+    flag: bool
+    first: int
+    grid: np.ndarray
+    small: np.float32
+    second: int
+
+
+@inline
+def scaled(value, by=2):
+    return value * by
+
+
+@kernel
+def use_everything(mixed, column, large, wide):
+    mixed.grid[1, 2] = scaled(mixed.first) + scaled(mixed.second, by=100)
+    return not mixed.flag, min(column[1], 99), mixed.small, large + np.uint64(1), wide / 4
+
+
+@pytest.mark.parametrize(("first", "second"), [(3, 4), (4, 3)])
+def test_arguments_and_results_keep_their_values(first, second):
+    grid = np.arange(-6, 6, dtype=np.int16).reshape(3, 4)
+    mixed = Mixed(True, Fixed(first), grid, np.float32(0.1), Fixed(second))
+    results = use_everything(mixed, grid[:, 1], np.uint64(2**64 - 2), -1e300)
+    assert results == (False, -1, float(np.float32(0.1)), 2**64 - 1, -2.5e299)
+    assert grid[1, 2] == 2 * first + 100 * second
+
+
+def test_what_a_kernel_cannot_do_is_an_error_and_no_crash():
+    @kernel
+    def positive(number):
+        if number < 0:
+            raise ValueError
+        return number
+
+    assert positive(1) == 1
+    with pytest.raises(RuntimeError):
+        positive(-1)
+    with pytest.raises(TypeError, match="bytes"):
+        positive(b"1")
+    with pytest.raises(TypeError, match="only Numba's runtime"):
+        kernel(lambda number: math.gamma(number))(1.5)
 
 
 @pytest.fixture
 def start(tmp_path, monkeypatch, capsys):
-    """Load a kernel as a new process would. Return its answer, its cache hits and what it said."""
+    """Ask for a source's code as a new process would. Return it, and what was said."""
     monkeypatch.setenv("WORDLAB_CACHE", str(tmp_path / "cache"))
 
-    def start(answer):
-        for remembered in (jit._announce, jit._cache_folder):
+    def start(source, compiled):
+        for remembered in (kept._announce, kept._folder):
             remembered.cache_clear()
-        (tmp_path / "job.py").write_text(KERNEL.format(answer))
-        spec = importlib.util.spec_from_file_location("job", tmp_path / "job.py")
-        monkeypatch.setitem(sys.modules, "job", importlib.util.module_from_spec(spec))
-        exec(compile(KERNEL.format(answer), spec.origin, "exec"), vars(sys.modules["job"]))
-        printed = capsys.readouterr()
-        return *map(int, printed.out.split()), printed.err
+        (tmp_path / "job.py").write_text(source)
+        code = kept.kept(tmp_path / "job.py", "code", lambda: compiled, slow=True)
+        return code, capsys.readouterr().err
 
     return start
 
 
 def test_only_an_edit_compiles_a_kernel_again_and_each_compile_is_announced(start):
-    *first, said = start(1)
-    assert first == [1, 0]
+    code, said = start("1", b"first")
+    assert code == b"first"
     assert "compiling kernels" in said
-    assert start(1) == (1, 1, "")
-    assert start(2) == (2, 0, said)
+    assert start("1", b"second") == (b"first", "")
+    assert start("2", b"third") == (b"third", said)
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_an_empty_file_in_the_cache_is_replaced(start, tmp_path, suffix):
-    start(1)
-    (damaged,) = tmp_path.rglob(f"*.{suffix}")
-    damaged.write_bytes(b"")
-    assert [start(1)[:2], start(1)[:2]] == [(1, 0), (1, 1)]
+@pytest.mark.parametrize("length", [0, 5, -1])
+def test_a_file_that_was_cut_short_is_replaced(start, tmp_path, length):
+    start("1", b"first")
+    (damaged,) = tmp_path.rglob("code")
+    damaged.write_bytes(damaged.read_bytes()[:length])
+    assert [start("1", b"second")[0], start("1", b"third")[0]] == [b"second", b"second"]
 
 
 def test_a_cache_that_cannot_be_written_is_named_with_the_way_out(start, tmp_path):
     (tmp_path / "cache").touch()
-    answer, _, said = start(1)
-    assert answer == 1
+    code, said = start("1", b"first")
+    assert code == b"first"
     assert f"{tmp_path}/cache cannot be written; set WORDLAB_CACHE" in said
 
 

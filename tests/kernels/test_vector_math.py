@@ -2,15 +2,13 @@ import subprocess
 import sys
 
 import numpy as np
-from numba import njit
 
 from wordlab.kernels import vector_math
+from wordlab.kernels.jit import kernel
 from wordlab.kernels.simd import WIDTH, address, load, store, sums, total
 
-SIX = (0,) * 6
 
-
-@njit
+@kernel
 def apply_all(values, results):
     for at in range(0, len(values), WIDTH):
         x = load(values, at)
@@ -21,9 +19,9 @@ def apply_all(values, results):
         store(results[3], at, vector_math.log(x))
 
 
-@njit
+@kernel
 def add_up(rows, result):
-    store(result, 0, sums(address(rows, 0), SIX))
+    store(result, 0, sums(address(rows, 0)))
     return total(load(rows, 0))
 
 
@@ -52,17 +50,16 @@ def test_exp_and_log_equal_numpy():
 
 
 def test_sums_add_up_each_vector():
-    rows = np.random.default_rng(0).integers(-99, 99, (6, WIDTH)).astype(np.float32)
+    rows = np.random.default_rng(0).integers(-99, 99, (WIDTH, WIDTH)).astype(np.float32)
     result = np.ones(WIDTH, np.float32)
     assert add_up(rows, result) == rows[0].sum()
-    assert result.tolist() == [*rows.sum(axis=1), *[0] * (WIDTH - 6)]
+    assert result.tolist() == rows.sum(axis=1).tolist()
 
 
 def test_sums_hold_for_the_other_width_of_register():
     """LLVM splits or joins vectors to fit the CPU, so any machine can run both widths."""
-    features = "+avx512f" if WIDTH == 8 else ""
     program = (
-        f"import wordlab.kernels.jit; wordlab.kernels.jit.CPU_FEATURES = {features!r}\n"
+        f"import wordlab.kernels.cpu; wordlab.kernels.cpu.WIDTH = {24 - WIDTH}\n"
         "from tests.kernels import test_vector_math as tests\n"
         f"assert tests.WIDTH != {WIDTH}\n"
         "tests.test_sums_add_up_each_vector()"

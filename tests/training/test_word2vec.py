@@ -79,9 +79,9 @@ def test_the_rate_falls_in_a_line_over_the_whole_run(tmp_path):
 def test_decay_follows_the_rate_and_spares_the_contexts(tmp_path):
     settings = settings_for("cbow", epochs=2, alpha=1e-20, min_alpha=0, weight_decay=0.6)
     trainer = NativeTrainer(settings, write_sample(tmp_path, zipf_articles(40, 40, 50)), Team(2))
-    trainer._contexts[:] = 1
+    trainer.contexts[:] = 1
     start = trainer.vectors().copy()
     for step in range(trainer.steps_per_epoch):
         trainer.step(0, step)
     np.testing.assert_allclose(trainer.vectors(), start * np.exp(-0.6 * 0.75), rtol=1e-5)
-    assert (trainer._contexts == 1).all()
+    assert (trainer.contexts == 1).all()

@@ -1,305 +1,244 @@
-"""Vector registers for kernels. All the LLVM plumbing is here, and none of it is tied to a CPU.
+"""The instructions that kernels use beyond Python's: vectors, prefetches, bits and atomics.
 
 A `Vector` is WIDTH floats. Arithmetic works on it elementwise, and repeats a number to fit.
-A count that must be known at compile time is given as the length of a tuple, called a shape.
+Each function here writes LLVM's code with the builder `b`, which a kernel's call leaves out.
+None of it is tied to a CPU.
 """
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from wordlab.kernels.jit import CPU_FEATURES
+from wordlab.kernels.cpu import WIDTH
+from wordlab.kernels.jit import Callee, Function
 
-WIDTH = 16 if "+avx512f" in CPU_FEATURES else 8
 COMPARED = 16
+MOST_REGISTERS = 32
 
-type Vector = Any  # for annotations: the values exist only inside kernels
-type Emit = Callable[..., Any]
+type Vector = Any  # for annotations: these values exist only inside kernels
+type Pointer = Any  # what `address` and `registers` give
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(_I32, WIDTH)
 
-
-class _VectorType(types.Type):
-    pass
-
-
-@register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _VectorType) -> None:
-        super().__init__(manager, kind, _FLOATS)
+OPERATORS = {
+    operator.add: ir.IRBuilder.fadd,
+    operator.sub: ir.IRBuilder.fsub,
+    operator.mul: ir.IRBuilder.fmul,
+    operator.truediv: ir.IRBuilder.fdiv,
+}
 
 
-_VECTOR = _VectorType(f"Vector{WIDTH}")
+def instruction(result: str) -> Callable[[Function], Function]:
+    """`result` is "vector", "pointer", "registers", or the name of one of Numba's types."""
+    return partial(Callee, result=result)
 
 
-def _lowering(emit: Emit) -> Emit:
-    """Wrap `emit(builder, *arguments)`, which sees arrays as pointers and floats as vectors."""
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        arguments = []
-        for kind, value in zip(signature.args, values, strict=True):
-            if isinstance(kind, types.Array):
-                value = context.make_array(kind)(context, builder, value).data
-            elif isinstance(kind, types.Integer):
-                value = context.cast(builder, value, kind, types.int64)
-            elif isinstance(kind, types.Float):
-                number = context.cast(builder, value, kind, types.float32)
-                first = builder.insert_element(_FLOATS(ir.Undefined), number, _I32(0))
-                value = _shuffle(builder, first, first, [0] * WIDTH)
-            arguments.append(value)
-        result = emit(builder, *arguments)
-        return context.get_dummy_value() if signature.return_type == types.none else result
-
-    return lower
+def repeated(b: Any, number: Any, times: int = WIDTH) -> Any:
+    first = b.insert_element(ir.VectorType(number.type, times)(ir.Undefined), number, _I32(0))
+    return b.shuffle_vector(first, first, ir.VectorType(_I32, times)(None))
 
 
-def _define(result: Any, arguments: tuple[Any, ...], emit: Emit) -> Any:
-    return result(*arguments), _lowering(emit)
+def call(b: Any, name: str, result: Any, *values: Any) -> Any:
+    """Call a function of LLVM or of the C library."""
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return b.call(b.module.globals.get(name) or ir.Function(b.module, kind, name), values)
 
 
-def _llvm(name: str, result: Any = _FLOATS) -> Emit:
-    def emit(builder: Any, *values: Any) -> Any:
-        kind = ir.FunctionType(result, [value.type for value in values])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-    return emit
+def _shuffle(b: Any, x: Any, y: Any, picks: list[int]) -> Any:
+    return b.shuffle_vector(x, y, _INTEGERS(picks))
 
 
-def _shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
-    return builder.shuffle_vector(a, b, _INTEGERS(picks))
-
-
-def _place(builder: Any, row: Any, column: Any, kind: Any = _FLOATS) -> Any:
-    return builder.bitcast(builder.gep(row, [column]), kind.as_pointer())
+def _place(b: Any, row: Any, column: Any, kind: Any = FLOATS) -> Any:
+    return b.bitcast(b.gep(row, [column]), kind.as_pointer())
 
 
 # Memory. Nothing here checks bounds.
 
 
-@intrinsic
-def address(_: Any, array: Any, index: Any) -> Any:
+@instruction("pointer")
+def address(b: Any, array: Any, index: Any) -> Any:
     """A pointer to an element of a contiguous array, or past another pointer."""
-    return _define(types.CPointer(array.dtype), (array, index), lambda b, a, i: b.gep(a, [i]))
+    return b.gep(array, [index])
 
 
-@intrinsic
-def load(_: Any, row: Any, column: Any) -> Any:
-    return _define(_VECTOR, (row, column), lambda b, r, c: b.load(_place(b, r, c), align=4))
+@instruction("vector")
+def load(b: Any, row: Any, column: Any) -> Any:
+    return b.load(_place(b, row, column), align=4)
 
 
-@intrinsic
-def store(_: Any, row: Any, column: Any, vector: Any) -> Any:
-    def emit(b: Any, pointer: Any, at: Any, value: Any) -> None:
-        b.store(value, _place(b, pointer, at), align=4)
-
-    return _define(types.none, (row, column, vector), emit)
+@instruction("none")
+def store(b: Any, row: Any, column: Any, vector: Any) -> None:
+    b.store(vector, _place(b, row, column), align=4)
 
 
-def _prefetching(to_write: bool) -> Emit:
-    def emit(b: Any, pointer: Any, at: Any) -> None:
-        place = _place(b, pointer, at, ir.IntType(8))
-        _llvm("llvm.prefetch.p0", ir.VoidType())(b, place, _I32(int(to_write)), _I32(3), _I32(1))
-
-    return emit
+def _prefetch(b: Any, row: Any, column: Any, to_write: bool) -> None:
+    place = _place(b, row, column, ir.IntType(8))
+    call(b, "llvm.prefetch.p0", ir.VoidType(), place, _I32(int(to_write)), _I32(3), _I32(1))
 
 
-@intrinsic
-def prefetch(_: Any, row: Any, column: Any) -> Any:
-    return _define(types.none, (row, column), _prefetching(to_write=False))
+@instruction("none")
+def prefetch(b: Any, row: Any, column: Any) -> None:
+    _prefetch(b, row, column, to_write=False)
 
 
-@intrinsic
-def prefetch_to_write(_: Any, row: Any, column: Any) -> Any:
+@instruction("none")
+def prefetch_to_write(b: Any, row: Any, column: Any) -> None:
     """This also takes the line from other cores, which a store would have to wait for."""
-    return _define(types.none, (row, column), _prefetching(to_write=True))
+    _prefetch(b, row, column, to_write=True)
 
 
-@intrinsic
-def registers(_: Any, value: Any, shape: Any) -> Any:
-    """A local array of this value. LLVM unrolls loops over a shape, and keeps it in registers.
+@instruction("registers")
+def registers(b: Any, value: Any, count: Any) -> Any:
+    """A local array of `count` of this value, up to MOST_REGISTERS.
 
-    It ends with the function that made it, so it must not be returned.
+    If the count is a constant or `Fixed`, LLVM writes out the loops up to it, and keeps the array
+    in registers. It ends with the function that made it, so it must not be returned.
     """
+    before = b.block
+    with b.goto_entry_block():
+        b.position_at_start(b.block)
+        array = b.alloca(value.type, MOST_REGISTERS)
+    loop, after = b.append_basic_block(), b.append_basic_block()
+    b.branch(loop)
+    b.position_at_end(loop)
+    index = b.phi(_I64)
+    b.store(value, b.gep(array, [index]))
+    following = b.add(index, _I64(1))
+    index.add_incoming(_I64(0), before)
+    index.add_incoming(following, loop)
+    b.cbranch(b.icmp_signed("<", following, count), loop, after)
+    b.position_at_end(after)
+    return array
 
-    def emit(b: Any, first: Any, _: Any) -> Any:
-        array = cgutils.alloca_once(b, first.type, size=shape.count)
-        for i in range(shape.count):
-            b.store(first, b.gep(array, [_I64(i)]))
-        return array
 
-    kind = _VECTOR if isinstance(value, types.Float) else types.unliteral(value)
-    return _define(types.CPointer(kind), (value, shape), emit)
-
-
-@intrinsic
-def rolled(_: Any, counter: Any) -> Any:
+@instruction("int64")
+def rolled(b: Any, counter: Any) -> Any:
     """The same number, hidden from LLVM so that it leaves a short loop on it as it is written."""
-    kind = ir.FunctionType(_I64, [_I64])
-    return _define(types.int64, (counter,), lambda b, x: b.asm(kind, "", "=r,0", [x], False))
+    return b.asm(ir.FunctionType(_I64, [_I64]), "", "=r,0", [counter], False)
 
 
 # Arithmetic.
 
 
-def _define_operator(function: Callable[..., Any], instruction: Emit) -> None:
-    type_callable(function)(lambda _: lambda a, b: _VECTOR if _VECTOR in (a, b) else None)
-    for pair in ((_VECTOR, _VECTOR), (_VECTOR, types.Float), (types.Float, _VECTOR)):
-        lower_builtin(function, *pair)(_lowering(instruction))
-
-
-_define_operator(operator.add, ir.IRBuilder.fadd)
-_define_operator(operator.sub, ir.IRBuilder.fsub)
-_define_operator(operator.mul, ir.IRBuilder.fmul)
-_define_operator(operator.truediv, ir.IRBuilder.fdiv)
-
-
-@intrinsic
+@instruction("vector")
 def splat(_: Any, number: Any) -> Any:
-    return _define(_VECTOR, (number,), lambda _, vector: vector)
+    return number
 
 
-@intrinsic
+@instruction("vector")
 def places(_: Any) -> Any:
     """0, 1, 2 and so on."""
-    return _define(_VECTOR, (), lambda _: _FLOATS([float(i) for i in range(WIDTH)]))
+    return FLOATS([float(i) for i in range(WIDTH)])
 
 
-@intrinsic
-def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
-    """a * b + c"""
-    return _define(_VECTOR, (a, b, c), _llvm(f"llvm.fmuladd.v{WIDTH}f32"))
+@instruction("vector")
+def fma(b: Any, x: Any, y: Any, z: Any) -> Any:
+    """x * y + z"""
+    return call(b, f"llvm.fmuladd.v{WIDTH}f32", FLOATS, x, y, z)
 
 
-@intrinsic
-def where_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
-    def emit(builder: Any, x: Any, y: Any, *choices: Any) -> Any:
-        return builder.select(builder.fcmp_ordered("<", x, y), *choices)
-
-    return _define(_VECTOR, (a, b, then, otherwise), emit)
+@instruction("vector")
+def where_less(b: Any, x: Any, y: Any, then: Any, otherwise: Any) -> Any:
+    return b.select(b.fcmp_ordered("<", x, y), then, otherwise)
 
 
-@intrinsic
-def sqrt(_: Any, x: Any) -> Any:
-    return _define(_VECTOR, (x,), _llvm(f"llvm.sqrt.v{WIDTH}f32"))
+@instruction("vector")
+def sqrt(b: Any, x: Any) -> Any:
+    return call(b, f"llvm.sqrt.v{WIDTH}f32", FLOATS, x)
 
 
-@intrinsic
-def floor(_: Any, x: Any) -> Any:
-    return _define(_VECTOR, (x,), _llvm(f"llvm.floor.v{WIDTH}f32"))
+@instruction("vector")
+def floor(b: Any, x: Any) -> Any:
+    return call(b, f"llvm.floor.v{WIDTH}f32", FLOATS, x)
 
 
-@intrinsic
-def from_bits(_: Any, x: Any) -> Any:
+@instruction("vector")
+def from_bits(b: Any, x: Any) -> Any:
     """The floats whose bit patterns are these whole numbers."""
-    return _define(_VECTOR, (x,), lambda b, v: b.bitcast(b.fptosi(v, _INTEGERS), _FLOATS))
+    return b.bitcast(b.fptosi(x, _INTEGERS), FLOATS)
 
 
-@intrinsic
-def exponent_bits(_: Any, x: Any) -> Any:
+@instruction("vector")
+def exponent_bits(b: Any, x: Any) -> Any:
     """The biased binary exponents of positive floats."""
-
-    def emit(b: Any, value: Any) -> Any:
-        return b.sitofp(b.lshr(b.bitcast(value, _INTEGERS), _INTEGERS([23] * WIDTH)), _FLOATS)
-
-    return _define(_VECTOR, (x,), emit)
+    return b.sitofp(b.lshr(b.bitcast(x, _INTEGERS), _INTEGERS([23] * WIDTH)), FLOATS)
 
 
-@intrinsic
-def sums(_: Any, vectors: Any, shape: Any) -> Any:
-    """The vector whose element i is the sum of vectors[i]. Further elements are zero."""
-
-    def emit(b: Any, array: Any, _: Any) -> Any:
-        first = b.bitcast(array, _FLOATS.as_pointer())
-        values = [b.load(_place(b, first, _I64(i)), align=4) for i in range(shape.count)]
-        values += [_FLOATS(None)] * (WIDTH - len(values))
-        # Each level interleaves two vectors and adds the halves, within groups of four at first.
-        for level in range(WIDTH.bit_length() - 1):
-            run, span = 1 << level, max(4, 2 << level)
-            picks = [
-                start + side + piece + i
-                for start in range(0, WIDTH, span)
-                for piece in range(0, span // 2, run)
-                for side in (0, WIDTH)
-                for i in range(run)
-            ]
-            partners = [pick + span // 2 for pick in picks]
-            values = [
-                b.fadd(_shuffle(b, x, y, picks), _shuffle(b, x, y, partners))
-                for x, y in zip(values[::2], values[1::2], strict=True)
-            ]
-        return values[0]
-
-    return _define(_VECTOR, (vectors, shape), emit)
+@instruction("vector")
+def sums(b: Any, vectors: Any) -> Any:
+    """Of WIDTH vectors in a row: the vector whose element i is the sum of vectors[i]."""
+    first = b.bitcast(vectors, FLOATS.as_pointer())
+    values = [b.load(_place(b, first, _I64(i)), align=4) for i in range(WIDTH)]
+    # Each level interleaves two vectors and adds the halves, within groups of four at first.
+    for level in range(WIDTH.bit_length() - 1):
+        run, span = 1 << level, max(4, 2 << level)
+        picks = [
+            start + side + piece + i
+            for start in range(0, WIDTH, span)
+            for piece in range(0, span // 2, run)
+            for side in (0, WIDTH)
+            for i in range(run)
+        ]
+        partners = [pick + span // 2 for pick in picks]
+        values = [
+            b.fadd(_shuffle(b, x, y, picks), _shuffle(b, x, y, partners))
+            for x, y in zip(values[::2], values[1::2], strict=True)
+        ]
+    return values[0]
 
 
-@intrinsic
-def total(_: Any, vector: Any) -> Any:
-    def emit(b: Any, value: Any) -> Any:
-        for level in reversed(range(WIDTH.bit_length() - 1)):
-            value = b.fadd(value, _shuffle(b, value, value, [i ^ 1 << level for i in range(WIDTH)]))
-        return b.extract_element(value, _I32(0))
-
-    return _define(types.float32, (vector,), emit)
+@instruction("float32")
+def total(b: Any, x: Any) -> Any:
+    for level in reversed(range(WIDTH.bit_length() - 1)):
+        x = b.fadd(x, _shuffle(b, x, x, [i ^ 1 << level for i in range(WIDTH)]))
+    return b.extract_element(x, _I32(0))
 
 
 # Integers.
 
 
-@intrinsic
-def count_bits(_: Any, bits: Any) -> Any:
-    return _define(types.int64, (bits,), lambda b, value: b.ctpop(value))
+@instruction("int64")
+def count_bits(b: Any, bits: Any) -> Any:
+    return b.ctpop(bits)
 
 
-@intrinsic
-def equal_bits(_: Any, numbers: Any, index: Any, number: Any) -> Any:
+@instruction("int64")
+def equal_bits(b: Any, numbers: Any, index: Any, number: Any) -> Any:
     """Bit i is set where numbers[index + i] == number, for COMPARED values of an int32 array."""
-
-    def emit(b: Any, data: Any, at: Any, value: Any) -> Any:
-        kind = ir.VectorType(_I32, COMPARED)
-        first = b.insert_element(kind(ir.Undefined), b.trunc(value, _I32), _I32(0))
-        values = b.load(_place(b, data, at, kind), align=4)
-        equal = b.icmp_signed("==", values, b.shuffle_vector(first, first, kind(None)))
-        return b.zext(b.bitcast(equal, ir.IntType(COMPARED)), _I64)
-
-    return _define(types.int64, (numbers, index, number), emit)
+    values = b.load(_place(b, numbers, index, ir.VectorType(_I32, COMPARED)), align=4)
+    equal = b.icmp_signed("==", values, repeated(b, b.trunc(number, _I32), COMPARED))
+    return b.zext(b.bitcast(equal, ir.IntType(COMPARED)), _I64)
 
 
-@intrinsic
-def lowest_bit(_: Any, bits: Any) -> Any:
+@instruction("int64")
+def lowest_bit(b: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set."""
-    return _define(types.int64, (bits,), lambda b, value: b.cttz(value, ir.IntType(1)(0)))
+    return b.cttz(bits, ir.IntType(1)(0))
 
 
-@intrinsic
-def atomic_load(_: Any, counters: Any, index: Any) -> Any:
+@instruction("int64")
+def atomic_load(b: Any, counters: Any, index: Any) -> Any:
     """Read an int64 that threads share."""
-    return _define(
-        types.int64, (counters, index), lambda b, c, i: b.load_atomic(b.gep(c, [i]), "seq_cst", 8)
-    )
+    return b.load_atomic(b.gep(counters, [index]), "seq_cst", 8)
 
 
-@intrinsic
-def atomic_replace(_: Any, counters: Any, index: Any, old: Any, new: Any) -> Any:
+@instruction("boolean")
+def atomic_replace(b: Any, counters: Any, index: Any, old: Any, new: Any) -> Any:
     """Set an int64 that threads share if it still holds `old`, and return whether it did."""
-
-    def emit(b: Any, data: Any, at: Any, *values: Any) -> Any:
-        return b.extract_value(b.cmpxchg(b.gep(data, [at]), *values, "seq_cst"), 1)
-
-    return _define(types.boolean, (counters, index, old, new), emit)
+    return b.extract_value(b.cmpxchg(b.gep(counters, [index]), old, new, "seq_cst"), 1)
 
 
-@intrinsic
-def atomic_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
+@instruction("int64")
+def atomic_add(b: Any, counters: Any, index: Any, amount: Any) -> Any:
     """Add to an int64 that threads share, and return its old value."""
+    return b.atomic_rmw("add", b.gep(counters, [index]), amount, "seq_cst")
 
-    def emit(b: Any, data: Any, at: Any, value: Any) -> Any:
-        return b.atomic_rmw("add", b.gep(data, [at]), value, "seq_cst")
 
-    return _define(types.int64, (counters, index, amount), emit)
+def c_function(name: str) -> Function:
+    """A function of the C library that takes integers and pointers. Its result is dropped."""
+    return instruction("none")(lambda b, *values: call(b, name, _I32, *values))

@@ -14,22 +14,19 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.simd import address, atomic_add, atomic_load, atomic_replace
+from wordlab.kernels.simd import address, atomic_add, atomic_load, atomic_replace, c_function
 
 _TAKEN, _FINISHED = 0, 16  # on separate cache lines
 _SPIN_NANOSECONDS = 1_000_000  # then it sleeps, so that a stalled thread can have its core
 _TURN_NANOSECONDS = 1_000_000  # less than the system's time slice
 _CLOCK = time.CLOCK_MONOTONIC
 
-_yield_core = types.ExternalFunction("sched_yield", types.int32())
-_sleep_microseconds = types.ExternalFunction("usleep", types.int32(types.int64))
-_read_clock = types.ExternalFunction(
-    "clock_gettime", types.int32(types.int64, types.CPointer(types.int64))
-)
+_yield_core = c_function("sched_yield")
+_sleep_microseconds = c_function("usleep")
+_read_clock = c_function("clock_gettime")
 _SECONDS, _NANOSECONDS, _TURN_BEGAN = range(3)
 
 

@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from wordlab.files.atomic import atomic, partial_name, write_json
-from wordlab.kernels.jit import CPU_NAME
+from wordlab.kernels.cpu import CPU_NAME
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Settings
 from wordlab.methods.protocol import Inputs

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from wordlab.cooccurrence.records import CLASSES
 from wordlab.kernels.jit import inline, kernel
-from wordlab.kernels.padded_rows import Floats, Pointer, Shape, prefetch_row
+from wordlab.kernels.padded_rows import Floats, prefetch_row
 from wordlab.kernels.simd import (
     WIDTH,
+    Pointer,
     address,
     fma,
     load,
@@ -53,7 +54,6 @@ _BIAS_STEP = _VECTOR_SUM + 2 * WIDTH
 _VECTOR_STEP = _BIAS_STEP + 2 * WIDTH  # times the other side's vector
 _VECTOR_SUM_GAIN = _VECTOR_STEP + 2 * WIDTH
 SCRATCH_FLOATS = _VECTOR_SUM_GAIN + 2 * WIDTH
-_BATCH, _SIDES = (0,) * WIDTH, (0, 0)
 
 
 class Model(NamedTuple):
@@ -68,7 +68,7 @@ class Rule(NamedTuple):
     log_x_max: float
     exponent: float
     vector_size: int
-    strip: Shape
+    strip: int
 
 
 class Schedule(NamedTuple):
@@ -145,18 +145,18 @@ def _rows(sides: Sides, record: np.void) -> tuple[Pointer, Pointer]:
 
 @inline
 def _measure(
-    record: np.void, vectors: Sides, scalars: Sides, strip: Shape, scratch: Pointer, i: int
+    record: np.void, vectors: Sides, scalars: Sides, strip: int, scratch: Pointer, i: int
 ) -> None:
     """Note what the steps of record i depend on: its products, count, biases and sums."""
     word, context = _rows(vectors, record)
     product = word_square = context_square = splat(0.0)
     column = 0
     while column < vectors[0].shape[1]:
-        for k in range(len(strip)):
+        for k in range(strip):
             w, c = load(word, column + k * WIDTH), load(context, column + k * WIDTH)
             product = fma(w, c, product)
             word_square, context_square = fma(w, w, word_square), fma(c, c, context_square)
-        column = rolled(column + len(strip) * WIDTH)
+        column = rolled(column + strip * WIDTH)
     store(scratch, _PRODUCTS + i * WIDTH, product)
     store(scratch, _SQUARES + i * WIDTH, word_square)
     store(scratch, _SQUARES + (WIDTH + i) * WIDTH, context_square)
@@ -176,18 +176,18 @@ def _work_out_steps(scratch: Pointer, size: int, rule: Rule) -> float:
         where_less(log_count, rule.log_x_max, log_count - rule.log_x_max, 0.0) * rule.exponent
     )
     biases = load(scratch, _BIAS) + load(scratch, _BIAS + WIDTH)
-    shortfall = log_count - biases - sums(address(scratch, _PRODUCTS), _BATCH)
+    shortfall = log_count - biases - sums(address(scratch, _PRODUCTS))
     # Minus the cost's slope in w.c, or zero past the batch's last record.
     descent = where_less(places(), np.float32(size), weight * shortfall, 0.0)
     square = descent * descent
     store(scratch, _BIAS_SUM_GAIN, square)
 
-    rates = registers(0.0, _SIDES)
+    rates = registers(0.0, 2)
     reach = splat(0.0)  # the share of its error that a record's steps would remove
     for side in range(2):
         at = side * WIDTH
         store(scratch, _BIAS_STEP + at, descent / sqrt(load(scratch, _BIAS_SUM + at) + square))
-        other_square = sums(address(scratch, _SQUARES + (1 - side) * WIDTH * WIDTH), _BATCH)
+        other_square = sums(address(scratch, _SQUARES + (1 - side) * WIDTH * WIDTH))
         rates[side] = rule.rate / sqrt(load(scratch, _VECTOR_SUM + at))
         reach = fma(rates[side] * weight, other_square, reach)
         gain = square * other_square * (rule.rate * rule.rate / rule.vector_size)
@@ -201,7 +201,7 @@ def _work_out_steps(scratch: Pointer, size: int, rule: Rule) -> float:
 
 @inline
 def _step(
-    record: np.void, vectors: Sides, scalars: Sides, strip: Shape, scratch: Pointer, i: int
+    record: np.void, vectors: Sides, scalars: Sides, strip: int, scratch: Pointer, i: int
 ) -> None:
     """w += step * c and c += step * w, and likewise for the biases and the sums."""
     word, context = _rows(vectors, record)
@@ -209,11 +209,11 @@ def _step(
     context_step = splat(scratch[_VECTOR_STEP + WIDTH + i])
     column = 0
     while column < vectors[0].shape[1]:
-        for k in range(len(strip)):
+        for k in range(strip):
             w, c = load(word, column + k * WIDTH), load(context, column + k * WIDTH)
             store(word, column + k * WIDTH, fma(word_step, c, w))
             store(context, column + k * WIDTH, fma(context_step, w, c))
-        column = rolled(column + len(strip) * WIDTH)
+        column = rolled(column + strip * WIDTH)
     for side in range(2):
         own, at = _rows(scalars, record)[side], side * WIDTH + i
         own[BIAS] += scratch[_BIAS_STEP + at]

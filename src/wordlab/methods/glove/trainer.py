@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.cooccurrence.records import CLASSES, DIAGONALS, Records
-from wordlab.kernels.padded_rows import Floats, fill_uniform, padded_rows, strip_shape
+from wordlab.kernels.padded_rows import Floats, fill_uniform, padded_rows, strip_length
 from wordlab.kernels.threads import Team
 from wordlab.methods.declaration import Settings
 from wordlab.methods.glove import adagrad
@@ -34,7 +34,7 @@ class GloveTrainer:
             log_x_max=math.log(settings["x_max"]),
             exponent=float(settings["weight_exponent"]),
             vector_size=size,
-            strip=strip_shape(size),
+            strip=strip_length(size),
         )
         self._scratch = padded_rows(CLASSES, adagrad.SCRATCH_FLOATS)
         self._train(np.arange(0))  # compiles now, so that no epoch is charged for it

@@ -7,8 +7,7 @@ for the sum of the steps that reach a word.
 import numpy as np
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Pointer, Shape
-from wordlab.kernels.simd import WIDTH, load, registers, rolled, store
+from wordlab.kernels.simd import WIDTH, Pointer, load, registers, rolled, store
 from wordlab.methods.word2vec.examples import Block, Examples, window_size
 from wordlab.methods.word2vec.gradient_step import BATCH, Batch, Rule, row_at
 
@@ -34,7 +33,7 @@ def gather(examples: Examples, block: Block, spare: int, rule: Rule) -> None:
         window, u = registers(0.0, strip), block.left
         while u < min(block.first + block.radius, block.right):
             word = row_at(rule, words[u], column)
-            for k in range(len(strip)):
+            for k in range(strip):
                 window[k] = window[k] + load(word, k * WIDTH)
             u = rolled(u + 1)
         t = block.first
@@ -46,10 +45,10 @@ def gather(examples: Examples, block: Block, spare: int, rule: Rule) -> None:
             own = row_at(rule, words[t], column)
             mean = row_at(rule, spare + MEANS + t - block.first, column)
             share = np.float32(1) / np.float32(window_size(block, t))
-            for k in range(len(strip)):
+            for k in range(strip):
                 store(mean, k * WIDTH, (window[k] - load(own, k * WIDTH)) * share)
             t = rolled(t + 1)
-        column += len(strip) * WIDTH
+        column += strip * WIDTH
 
 
 @inline
@@ -65,11 +64,11 @@ def scatter(examples: Examples, block: Block, spare: int, rule: Rule) -> None:
             if u >= block.left:
                 own = _step_of(u, block, spare, column, rule)
                 word = row_at(rule, examples.inputs[u], column)
-                for k in range(len(strip)):
+                for k in range(strip):
                     step = steps[k] - load(own, k * WIDTH)
                     store(word, k * WIDTH, load(word, k * WIDTH) + step)
             u = rolled(u + 1)
-        column += len(strip) * WIDTH
+        column += strip * WIDTH
 
 
 @inline
@@ -79,6 +78,6 @@ def _step_of(t: int, block: Block, spare: int, column: int, rule: Rule) -> Point
 
 
 @inline
-def _slide(total: Pointer, enters: Pointer, leaves: Pointer, strip: Shape) -> None:
-    for k in range(len(strip)):
+def _slide(total: Pointer, enters: Pointer, leaves: Pointer, strip: int) -> None:
+    for k in range(strip):
         total[k] = total[k] + (load(enters, k * WIDTH) - load(leaves, k * WIDTH))

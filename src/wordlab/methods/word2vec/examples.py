@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Pointer
-from wordlab.kernels.simd import equal_bits, lowest_bit
+from wordlab.kernels.simd import Pointer, equal_bits, lowest_bit
 from wordlab.methods.word2vec.draws import draw_below
 from wordlab.methods.word2vec.gradient_step import BATCH
 

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Pointer, Shape
 from wordlab.kernels.simd import (
     COMPARED,
     WIDTH,
+    Pointer,
     Vector,
     address,
     equal_bits,
@@ -40,7 +40,6 @@ LARGEST_GROUP = 5
 LARGEST_PANEL = 3 if WIDTH == 16 else 2  # its steps with a group, and its inputs, fit in registers
 
 _CERTAIN = 1e3  # a score that costs nothing, for the places past the last pair
-_FULL = (0,) * WIDTH
 
 _PAIR_FLOATS, _PANEL_FLOATS = 64, 16  # whole registers of either width
 # Where things stand in scratch.
@@ -71,13 +70,13 @@ class Rule(NamedTuple):
     rate: float
     sharers: int  # inputs that have the same negatives: whole panels, or the whole batch
     scratch: Pointer
-    panel: Shape
-    group: Shape
-    strip: Shape
+    panel: int
+    group: int
+    strip: int
 
 
 class Group(NamedTuple):
-    """Up to len(rule.group) negatives of each set. A further set follows each `rule.sharers`."""
+    """Up to rule.group negatives of each set. A further set follows each `rule.sharers`."""
 
     negatives: Pointer
     size: int
@@ -94,14 +93,12 @@ def train_batch(
     share = np.float32(1) / np.float32(sets)
     used = first = 0
     while used < sets * for_one_set:
-        group = Group(
-            address(pool, used + first), min(rule.negative - first, len(rule.group)), share
-        )
+        group = Group(address(pool, used + first), min(rule.negative - first, rule.group), share)
         loss = _score_negatives(batch, size, group, rule, loss)
         if used + first == 0:  # here, so that no move has to wait for its own scores
             _move_targets(batch, size, rule)
         _move_negatives(batch, size, group, rule)
-        first += len(rule.group)
+        first += rule.group
         if first >= rule.negative:
             used, first = used + for_one_set, 0
     return loss
@@ -127,22 +124,22 @@ def _score_targets(batch: Batch, size: int, rule: Rule, loss: Vector) -> Vector:
         b = pair = 0
         while b < size:
             source, x = row_at(rule, batch.inputs[b], column), registers(0.0, strip)
-            for k in range(len(strip)):
+            for k in range(strip):
                 x[k] = load(source, k * WIDTH)
             while pair < batch.bounds[b + 1]:
                 target = row_at(rule, batch.targets[pair], column)
                 # Two sums, so that neither waits for the other.
                 even, odd = load(products, pair * WIDTH) if column else splat(0.0), splat(0.0)
-                for k in range(len(strip)):
+                for k in range(strip):
                     even, odd = odd, fma(x[k], load(target, k * WIDTH), even)
                 store(products, pair * WIDTH, even + odd)
                 pair = rolled(pair + 1)
             b = rolled(b + 1)
-        column += len(strip) * WIDTH
+        column += strip * WIDTH
 
     pair, pairs = 0, batch.bounds[size]
     while pair < pairs:
-        scores = sums(address(products, pair * WIDTH), _FULL)
+        scores = sums(address(products, pair * WIDTH))
         costs, slopes = logistic(where_less(places(), np.float32(pairs - pair), scores, _CERTAIN))
         store(rule.scratch, _TARGET_STEPS + pair, slopes * rule.rate)
         loss = loss + costs
@@ -160,26 +157,26 @@ def _move_targets(batch: Batch, size: int, rule: Rule) -> None:
         while b < size:
             source = row_at(rule, batch.inputs[b], column)
             x, moved = registers(0.0, strip), registers(0.0, strip)
-            for k in range(len(strip)):
+            for k in range(strip):
                 x[k] = load(source, k * WIDTH)
                 moved[k] = splat(0.0) if batch.shift else x[k]
             while pair < batch.bounds[b + 1]:
                 target, step = row_at(rule, batch.targets[pair], column), splat(steps[pair])
-                for k in range(len(strip)):
+                for k in range(strip):
                     output = load(target, k * WIDTH)
                     moved[k] = fma(step, output, moved[k])
                     store(target, k * WIDTH, fma(step, x[k], output))
                 pair = rolled(pair + 1)
-            for k in range(len(strip)):
+            for k in range(strip):
                 store(source, batch.shift + k * WIDTH, moved[k])
             b = rolled(b + 1)
-        column += len(strip) * WIDTH
+        column += strip * WIDTH
 
 
 @inline
 def _score_negatives(batch: Batch, size: int, group: Group, rule: Rule, loss: Vector) -> Vector:
     """For each input and negative, step = -rate * weight / (1 + e^(-x.n))."""
-    panel, width = rule.panel, len(rule.group)
+    panel, width = rule.panel, rule.group
     steps, weights = address(rule.scratch, _NEGATIVE_STEPS), address(rule.scratch, _WEIGHTS)
     first = at = 0
     while first < size:
@@ -187,23 +184,23 @@ def _score_negatives(batch: Batch, size: int, group: Group, rule: Rule, loss: Ve
         inputs, outputs = registers(rule.matrix, panel), registers(rule.matrix, rule.group)
         _point(inputs, panel, address(batch.inputs, first), size - first, rule)
         _point(outputs, rule.group, negatives, group.size, rule)
-        products = registers(0.0, _FULL + _FULL)
+        products = registers(0.0, 2 * WIDTH)
         column = 0
         while column < rule.stride:
             for j in range(width):
                 output = load(outputs[j], column)
-                for b in range(len(panel)):
+                for b in range(panel):
                     at_pair = b * width + j
                     products[at_pair] = fma(load(inputs[b], column), output, products[at_pair])
             column = rolled(column + WIDTH)
-        for part in range((len(panel) * width + WIDTH - 1) // WIDTH):
-            store(steps, at + part * WIDTH, sums(address(products, part * WIDTH), _FULL))
+        for part in range((panel * width + WIDTH - 1) // WIDTH):
+            store(steps, at + part * WIDTH, sums(address(products, part * WIDTH)))
         _weigh(batch, first, size, negatives, group.size, address(weights, at), rule)
-        first, at = rolled(first + len(panel)), at + _PANEL_FLOATS
+        first, at = rolled(first + panel), at + _PANEL_FLOATS
 
     while at:
         at = rolled(at - _PANEL_FLOATS)
-        for part in range((len(panel) * width + WIDTH - 1) // WIDTH):
+        for part in range((panel * width + WIDTH - 1) // WIDTH):
             weight = load(weights, at + part * WIDTH) * group.share
             costs, slopes = logistic(0.0 - load(steps, at + part * WIDTH))
             store(steps, at + part * WIDTH, slopes * (weight * -rule.rate))
@@ -214,31 +211,31 @@ def _score_negatives(batch: Batch, size: int, group: Group, rule: Rule, loss: Ve
 @inline
 def _move_negatives(batch: Batch, size: int, group: Group, rule: Rule) -> None:
     """x += step * n and n += step * x, one panel after another."""
-    panel, width = rule.panel, len(rule.group)
+    panel, width = rule.panel, rule.group
     first, at = 0, _NEGATIVE_STEPS
     while first < size:
         negatives = _negatives_of(group, first, rule)
         inputs, outputs = registers(rule.matrix, panel), registers(rule.matrix, rule.group)
         _point(inputs, panel, address(batch.inputs, first), size - first, rule)
         _point(outputs, rule.group, negatives, group.size, rule)
-        steps = registers(0.0, _FULL + _FULL)
-        for pair in range(len(panel) * width):
+        steps = registers(0.0, 2 * WIDTH)
+        for pair in range(panel * width):
             steps[pair] = splat(rule.scratch[at + pair])
         column = 0
         while column < rule.stride:
             x, moved = registers(0.0, panel), registers(0.0, panel)
-            for b in range(len(panel)):
+            for b in range(panel):
                 x[b], moved[b] = load(inputs[b], column), load(inputs[b], batch.shift + column)
             for j in range(width):
                 output = moved_output = load(outputs[j], column)
-                for b in range(len(panel)):
+                for b in range(panel):
                     moved[b] = fma(steps[b * width + j], output, moved[b])
                     moved_output = fma(steps[b * width + j], x[b], moved_output)
                 store(outputs[j], column, moved_output)
-            for b in range(len(panel) - 1, -1, -1):  # a stand-in must not have the last word
+            for b in range(panel - 1, -1, -1):  # a stand-in must not have the last word
                 store(inputs[b], batch.shift + column, moved[b])
             column = rolled(column + WIDTH)
-        first, at = rolled(first + len(panel)), at + _PANEL_FLOATS
+        first, at = rolled(first + panel), at + _PANEL_FLOATS
 
 
 @inline
@@ -247,9 +244,9 @@ def _negatives_of(group: Group, first: int, rule: Rule) -> Pointer:
 
 
 @inline
-def _point(pointers: Pointer, shape: Shape, rows: Pointer, count: int, rule: Rule) -> None:
+def _point(pointers: Pointer, shape: int, rows: Pointer, count: int, rule: Rule) -> None:
     """The last of the `count` rows stands in for any that are missing, at weight zero."""
-    for i in range(len(shape)):
+    for i in range(shape):
         pointers[i] = row_at(rule, rows[min(i, count - 1)], 0)
 
 
@@ -264,16 +261,16 @@ def _weigh(
     rule: Rule,
 ) -> None:
     """For each input of a panel and each negative, count the input's other targets."""
-    width, bounds = len(rule.group), batch.bounds
-    for part in range((len(rule.panel) * width + WIDTH - 1) // WIDTH):
+    width, bounds = rule.group, batch.bounds
+    for part in range((rule.panel * width + WIDTH - 1) // WIDTH):
         weight, place = splat(0.0), places() + np.float32(part * WIDTH)
-        for b in range(len(rule.panel)):
+        for b in range(rule.panel):
             targets = bounds[min(first + b + 1, size)] - bounds[min(first + b, size)]
             own = where_less(place, np.float32(b * width + count), np.float32(targets), 0.0)
             weight = where_less(place, np.float32(b * width), weight, own)
         store(weights, part * WIDTH, weight)
 
-    last = min(first + len(rule.panel), size)
+    last = min(first + rule.panel, size)
     pair, stop = bounds[first], bounds[last]
     while pair < stop:
         clashes = 0

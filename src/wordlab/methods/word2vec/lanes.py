@@ -12,17 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordlab.kernels.arguments import Fixed
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import (
-    Floats,
-    Indices,
-    Longs,
-    Pointer,
-    Shape,
-    padded_rows,
-    prefetch_row,
-)
-from wordlab.kernels.simd import WIDTH, address, count_bits, load, rolled, store
+from wordlab.kernels.padded_rows import Floats, Indices, Longs, padded_rows, prefetch_row
+from wordlab.kernels.simd import WIDTH, Pointer, address, count_bits, load, rolled, store
 
 LANES = 16
 PAGE = 64  # rows to a word of the bitmap
@@ -32,6 +25,7 @@ AHEAD = 24  # rows between a prefetch and its use
 
 class Lanes(NamedTuple):
     matrix: Floats  # the model's rows, then an equal share of slots for each lane
+    stride: int
     model_rows: int
     marks: Longs  # [lane, page]: rows needed
     shared: Longs  # [page]: rows that several lanes need
@@ -46,8 +40,10 @@ def make_lanes(model_rows: int, rows_per_lane: int, spare_rows: int, vector_size
     """Each lane's share of slots ends with `spare_rows` for its own use."""
     pages, most = -(-model_rows // PAGE), min(rows_per_lane, model_rows)
     slots = LANES * (most + spare_rows)
+    matrix = padded_rows(model_rows + slots, vector_size)
     return Lanes(
-        matrix=padded_rows(model_rows + slots, vector_size),
+        matrix=matrix,
+        stride=Fixed(matrix.shape[1]),
         model_rows=model_rows,
         marks=np.zeros((LANES, pages), np.int64),
         shared=np.zeros(pages, np.int64),
@@ -116,9 +112,9 @@ def home_of(lanes: Lanes, lane: int, row: int) -> int:
 
 
 @inline
-def bring_rows(lanes: Lanes, lane: int, done: int, stop: int, strip: Shape) -> int:
+def bring_rows(lanes: Lanes, lane: int, done: int, stop: int, strip: int) -> int:
     """Make the lane's first `stop` rows ready, of which `done` are. Return how many are now."""
-    stride = lanes.matrix.shape[1]
+    stride = lanes.stride
     needed, copies = address(lanes.needed[lane], 0), address(lanes.copies[lane], 0)
     i, copies_stop = lanes.copied[lane, np.uint32(done)], lanes.copied[lane, np.uint32(stop)]
     while i < copies_stop:
@@ -127,9 +123,9 @@ def bring_rows(lanes: Lanes, lane: int, done: int, stop: int, strip: Shape) -> i
         lanes.rows[np.uint32(copy - lanes.model_rows)] = row
         source, sink, column = row_of(lanes, row), row_of(lanes, copy), 0
         while column < stride:
-            for k in range(len(strip)):
+            for k in range(strip):
                 store(sink, column + k * WIDTH, load(source, column + k * WIDTH))
-            column = rolled(column + len(strip) * WIDTH)
+            column += strip * WIDTH
         i = rolled(i + 1)
     while done < stop:
         prefetch_row(row_of(lanes, needed[done + AHEAD]), stride, strip)
@@ -139,4 +135,4 @@ def bring_rows(lanes: Lanes, lane: int, done: int, stop: int, strip: Shape) -> i
 
 @inline
 def row_of(lanes: Lanes, row: int) -> Pointer:
-    return address(lanes.matrix, row * lanes.matrix.shape[1])
+    return address(lanes.matrix, row * lanes.stride)

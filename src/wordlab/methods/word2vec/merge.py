@@ -5,16 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import (
-    Floats,
-    Indices,
-    Longs,
+from wordlab.kernels.padded_rows import Floats, Indices, Longs, padded_rows, prefetch_row
+from wordlab.kernels.simd import (
+    WIDTH,
     Pointer,
-    Shape,
-    padded_rows,
-    prefetch_row,
+    address,
+    fma,
+    load,
+    registers,
+    rolled,
+    splat,
+    store,
+    total,
 )
-from wordlab.kernels.simd import WIDTH, address, fma, load, registers, rolled, splat, store, total
 from wordlab.methods.word2vec.lanes import LANES, PAGE, Lanes, row_of
 
 BOLDNESS = 1.4  # at 1 a small corpus learns slowly; from 2 on the rows swing to and fro
@@ -38,7 +41,7 @@ def make_copies(lanes: Lanes, bounds: Longs, most_shares: Floats) -> Copies:
     return Copies(
         most_shares=most_shares,
         bounds=bounds,
-        scratch=padded_rows(len(bounds), lanes.matrix.shape[1]),
+        scratch=padded_rows(len(bounds), lanes.stride),
         latest=np.full(lanes.model_rows, _NONE, np.int32),
         earlier=np.zeros(len(lanes.rows), np.int32),
         touched=np.zeros(len(lanes.shared) * PAGE + 1, np.int32),
@@ -46,9 +49,9 @@ def make_copies(lanes: Lanes, bounds: Longs, most_shares: Floats) -> Copies:
 
 
 @inline
-def merge_pages(lanes: Lanes, copies: Copies, task: int, strip: Shape) -> None:
+def merge_pages(lanes: Lanes, copies: Copies, task: int, strip: int) -> None:
     first, stop = copies.bounds[task], copies.bounds[task + 1]
-    stride = lanes.matrix.shape[1]
+    stride = lanes.stride
     latest, earlier, touched = copies.latest, copies.earlier, copies.touched[first * PAGE :]
     count = 0
     for lane in range(LANES):
@@ -72,38 +75,38 @@ def merge_pages(lanes: Lanes, copies: Copies, task: int, strip: Shape) -> None:
 
 
 @inline
-def _merge_row(lanes: Lanes, copies: Copies, index: int, merged: Pointer, strip: Shape) -> None:
+def _merge_row(lanes: Lanes, copies: Copies, index: int, merged: Pointer, strip: int) -> None:
     """row += min(most share, BOLDNESS * sum |d|^2 / |sum d|^2) * sum d, over the lanes' changes d.
 
     Orthogonal changes add up, and equal ones count little more than once: a plain sum would
     repeat one correction to a frequent word in every lane, and diverge.
     """
-    stride = lanes.matrix.shape[1]
+    stride = lanes.stride
     row, head = row_of(lanes, index), copies.latest[index]
     squares, squared_sums = splat(0.0), splat(0.0)
     column = 0
     while column < stride:
         change_sums, before = registers(0.0, strip), registers(0.0, strip)
-        for k in range(len(strip)):
+        for k in range(strip):
             before[k] = load(row, column + k * WIDTH)
         slot = head
         while slot != _NONE:
             copy, square = row_of(lanes, lanes.model_rows + slot), splat(0.0)
-            for k in range(len(strip)):
+            for k in range(strip):
                 change = load(copy, column + k * WIDTH) - before[k]
                 square = fma(change, change, square)
                 change_sums[k] = change_sums[k] + change
             squares = squares + square
             slot = rolled(copies.earlier[np.uint32(slot)])
-        for k in range(len(strip)):
+        for k in range(strip):
             squared_sums = fma(change_sums[k], change_sums[k], squared_sums)
             store(merged, column + k * WIDTH, change_sums[k])
-        column = rolled(column + len(strip) * WIDTH)
+        column += strip * WIDTH
     apart, together = total(squares) * np.float32(BOLDNESS), total(squared_sums)
     scale = min(apart / max(together, np.float32(1e-30)), copies.most_shares[index])
     column = 0
     while column < stride:
-        for k in range(len(strip)):
+        for k in range(strip):
             at = column + k * WIDTH
             store(row, at, fma(scale, load(merged, at), load(row, at)))
-        column = rolled(column + len(strip) * WIDTH)
+        column += strip * WIDTH

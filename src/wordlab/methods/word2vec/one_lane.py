@@ -9,8 +9,8 @@ import numpy as np
 
 from wordlab.kernels.alignment import LINE
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Floats, Indices, Pointer, padded_rows
-from wordlab.kernels.simd import COMPARED, Vector, address, prefetch, splat, total
+from wordlab.kernels.padded_rows import Floats, Indices, padded_rows
+from wordlab.kernels.simd import COMPARED, Pointer, Vector, address, prefetch, splat, total
 from wordlab.methods.word2vec import cbow
 from wordlab.methods.word2vec.chunks import Text, read_chunk
 from wordlab.methods.word2vec.draws import draw_words
@@ -122,7 +122,7 @@ def train_lane(
 ) -> tuple[float, int]:
     """Return the loss and the number of predictions."""
     examples, pool = _take_up(text, recipe, seed, lane, lanes, workspace)
-    stride, numbers = lanes.matrix.shape[1], address(workspace.batches[lane], 0)
+    stride, numbers = lanes.stride, address(workspace.batches[lane], 0)
     rule = Rule(
         address(lanes.matrix, 0),
         stride,
@@ -151,7 +151,7 @@ def train_lane(
     ready = 0
     while ready < sizes[_FIRST_ROWS]:  # a few at a time, so that the prefetching keeps ahead
         ready = bring_rows(lanes, lane, ready, min(ready + 8, sizes[_FIRST_ROWS]), recipe.strip)
-    if recipe.positions:
+    if recipe.is_positional:
         normalise(positions, text.window, rule)
 
     tally, block, blocks = Tally(splat(0.0), 0, 0), no_block(examples), 0
@@ -161,7 +161,7 @@ def train_lane(
         prefetch(rows_needed, block.right + 4 * LINE)
         if block.right - block.left > 1:
             tally = _train_block(examples, block, recipe, batch, pool, positions, rule, tally)
-            if recipe.positions and blocks % WEIGHT_PERIOD == 0:
+            if recipe.is_positional and blocks % WEIGHT_PERIOD == 0:
                 move_weights(examples, block, positions, rule)
             blocks += 1
     bring_rows(lanes, lane, ready, sizes[_ROWS], recipe.strip)  # the merge reads every copy
@@ -216,7 +216,7 @@ def _train_block(
             predictions += list_band(examples, block, near, far, batch)
         else:
             predictions += cbow.list_centres(examples, block, positions.spare, batch)
-            if recipe.positions:
+            if recipe.is_positional:
                 gather_weighted(examples, block, positions, rule)
             else:
                 cbow.gather(examples, block, positions.spare, rule)
@@ -224,7 +224,7 @@ def _train_block(
         drawn = drawn + wanted if drawn + wanted <= recipe.pool_size else wanted
         loss = train_batch(batch, size, address(pool, drawn - wanted), sets, rule, loss)
         near = far
-    if recipe.positions:
+    if recipe.is_positional:
         scatter_weighted(examples, block, positions, rule)
     elif not recipe.is_skipgram:
         cbow.scatter(examples, block, positions.spare, rule)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Pointer
 from wordlab.kernels.simd import (
     WIDTH,
+    Pointer,
     Vector,
     fma,
     load,
@@ -28,7 +28,6 @@ from wordlab.methods.word2vec.gradient_step import BATCH, Rule, row_at
 WEIGHT_PERIOD = 2  # position weights learn from the first word of every second block,
 WEIGHT_RATE = 0.375  # at this share of the rate
 
-_CENTRES = (0,) * BATCH
 
 type Weights = tuple[Vector, ...]  # one for each centre of a block
 
@@ -69,13 +68,13 @@ def _set_radius(positions: Positions, radius: int) -> None:
 def gather_weighted(examples: Examples, block: Block, positions: Positions, rule: Rule) -> None:
     """Work out each centre's mean."""
     _set_radius(positions, block.radius)
-    shares = registers(0.0, _CENTRES)
+    shares = registers(0.0, BATCH)
     for b in range(BATCH):
         t = min(block.first + b, block.stop - 1)
         shares[b] = splat(np.float32(1) / np.float32(window_size(block, t)))
     column = 0
     while column < rule.stride:
-        means, weights = registers(0.0, _CENTRES), _weights_before(block, positions, column, rule)
+        means, weights = registers(0.0, BATCH), _weights_before(block, positions, column, rule)
         u = block.left
         while u < block.right:
             weights = _slide(weights, positions.by_distance[u - block.first], column, rule)
@@ -93,7 +92,7 @@ def scatter_weighted(examples: Examples, block: Block, positions: Positions, rul
     """word += weight * step, for each mean that it is in. As in gensim, the step is undivided."""
     column = 0
     while column < rule.stride:
-        steps, weights = registers(0.0, _CENTRES), _weights_before(block, positions, column, rule)
+        steps, weights = registers(0.0, BATCH), _weights_before(block, positions, column, rule)
         for b in range(BATCH):
             spare = STEPS + b if block.first + b < block.stop else ZEROS
             steps[b] = load(row_at(rule, positions.spare + spare, column), 0)
@@ -116,18 +115,18 @@ def move_weights(examples: Examples, block: Block, positions: Positions, rule: R
     column = 0
     while column < rule.stride:
         step, steps = row_at(rule, positions.spare + STEPS, column), registers(0.0, strip)
-        for k in range(len(strip)):
+        for k in range(strip):
             steps[k] = load(step, k * WIDTH) * WEIGHT_RATE
         i = block.left
         while i < min(t + block.radius, block.right - 1):
             u = i + (i >= t)
             word = row_at(rule, examples.inputs[u], column)
             weight = row_at(rule, positions.weights + u - t, column)
-            for k in range(len(strip)):
+            for k in range(strip):
                 moved = fma(steps[k], load(word, k * WIDTH), load(weight, k * WIDTH))
                 store(weight, k * WIDTH, moved)
             i = rolled(i + 1)
-        column += len(strip) * WIDTH
+        column += strip * WIDTH
 
 
 @inline

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.kernels.padded_rows import Floats, Longs, Shape, even_shape, strip_shape
+from wordlab.kernels.arguments import Fixed
+from wordlab.kernels.padded_rows import Floats, Longs, even_length, strip_length
 from wordlab.methods.declaration import Settings
 from wordlab.methods.word2vec.draws import AliasTable, alias_table
 from wordlab.methods.word2vec.gradient_step import BATCH, LARGEST_GROUP, LARGEST_PANEL
@@ -28,6 +29,7 @@ _WORDS_PER_THREAD = 24  # in a chunk; with fewer, a further thread costs more th
 
 class Recipe(NamedTuple):
     is_skipgram: bool
+    is_positional: int
     positions: int  # rows of position weights
     most_threads: int
     chunk_tokens: int
@@ -38,9 +40,9 @@ class Recipe(NamedTuple):
     band: int  # in skip-gram, the places on each side of a centre that step together
     merge_bounds: Longs  # ranges of the bitmap's pages, a task each
     most_shares: Floats  # for each row, of the sum of the lanes' changes
-    panel: Shape
-    group: Shape
-    strip: Shape
+    panel: int
+    group: int
+    strip: int
 
 
 def make_recipe(settings: Settings, counts: Longs, kept: NDArray[np.float64]) -> Recipe:
@@ -57,20 +59,21 @@ def make_recipe(settings: Settings, counts: Longs, kept: NDArray[np.float64]) ->
     sharers = BATCH if is_skipgram else _steps_at_once(BATCH, alpha)
     most_shares = np.append(_most_shares(LANES * as_word, is_cbow), np.ones(positions))
     return Recipe(
-        is_skipgram=is_skipgram,
+        is_skipgram=Fixed(is_skipgram),
+        is_positional=Fixed(positions > 0),
         positions=positions,
         most_threads=max(1, min(chunk_words // _WORDS_PER_THREAD, LANES)),
         chunk_tokens=int(chunk_words / max(kept.sum() / counts.sum(), _LEAST_KEPT_SHARE)),
-        negative=negative,
+        negative=Fixed(negative),
         pool_size=pool_size,
         noise=alias_table(noise),
-        sharers=sharers if sharers == BATCH else min(sharers, LARGEST_PANEL),
+        sharers=Fixed(sharers if sharers == BATCH else min(sharers, LARGEST_PANEL)),
         band=_steps_at_once(_TARGETS_PER_SET, alpha),
         merge_bounds=_merge_bounds(np.append(draws, np.full(positions, np.inf))),
         most_shares=most_shares.astype(np.float32),
-        panel=(0,) * min(sharers, LARGEST_PANEL),
-        group=even_shape(negative, LARGEST_GROUP),
-        strip=strip_shape(size),
+        panel=Fixed(min(sharers, LARGEST_PANEL)),
+        group=even_length(negative, LARGEST_GROUP),
+        strip=strip_length(size),
     )
 
 

@@ -1,8 +1,7 @@
 """Skip-gram: each word predicts the words in its window."""
 
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Pointer
-from wordlab.kernels.simd import rolled
+from wordlab.kernels.simd import Pointer, rolled
 from wordlab.methods.word2vec.examples import Block, Examples
 from wordlab.methods.word2vec.gradient_step import Batch
 

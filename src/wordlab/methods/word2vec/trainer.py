@@ -53,8 +53,8 @@ class NativeTrainer:
         self.state = [self._lanes.matrix[:model_rows]]
 
         pairs, weights = np.split(self.state[0][:, :size], [2 * len(counts)])
-        self._words, self._contexts = pairs[::2], pairs[1::2]
-        fill_uniform(self._words, size, 1 / size, np.random.default_rng([settings["seed"], 0]))
+        self.words, self.contexts = pairs[::2], pairs[1::2]
+        fill_uniform(self.words, size, 1 / size, np.random.default_rng([settings["seed"], 0]))
         weights[:window] = weights[window + 1 :] = 1  # the centre's row is never used
         self._train(self._schedule(0, 0, 0))  # compiles now, so that no epoch is charged for it
 
@@ -63,17 +63,17 @@ class NativeTrainer:
         schedule = self._schedule(epoch, first, stop)
         self._train(schedule)
         start, end = (epoch + turn / (LANES * self._rounds) for turn in (first, stop))
-        decay(self._words, self._settings, start, end, self._team)
+        decay(self.words, self._settings, start, end, self._team)
         length = self._recipe.chunk_tokens
         tokens = np.clip(self.work_per_epoch - schedule.chunks * length, 0, length).sum()
         return Step(int(tokens), float(schedule.losses.sum()), int(schedule.predictions.sum()))
 
     def vectors(self) -> Floats:
         if not self._settings["add_context"]:
-            return self._words
+            return self.words
         if self._recipe.positions:
-            return word_beside_context(self._words, self._contexts, self._counts)
-        return word_plus_context(self._words, self._contexts)
+            return word_beside_context(self.words, self.contexts, self._counts)
+        return word_plus_context(self.words, self.contexts)
 
     def _schedule(self, epoch: int, first: int, stop: int) -> Schedule:
         turns = LANES * self._rounds
