@@ -11,6 +11,7 @@ from wordlab.api.texts import Articles
 from wordlab.config.grid import Settings
 from wordlab.corpus.find.description import describe
 from wordlab.corpus.find.sources import Corpus
+from wordlab.corpus.formats import DUMP
 from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.corpus.tokens.workers import Workers
 from wordlab.files.store import Memory
@@ -66,7 +67,8 @@ def _parts(
     """The blocks of consecutive files, for each thread that can read at once."""
     files = list(corpus.streams(processes))
     # A part's draws would depend on the articles before it, and a dump has its own processes.
-    in_order = settings["ratio"] < 1 or settings["max_tokens"] or corpus.dumps
+    dumps = any(file.format in (DUMP, None) for file in corpus.files)
+    in_order = settings["ratio"] < 1 or settings["max_tokens"] or dumps
     if in_order or (corpus.size or 0) < LARGE_FILE_BYTES * len(files):
         threads = 1
     return [*map(chain.from_iterable, batched(files, -(-len(files) // threads), strict=False))]
