@@ -1,93 +1,85 @@
-"""How well `compare` finds words that were exchanged, and how many it marks by chance.
+"""What `compare --by` marks under random labels, and how many exchanged words it finds.
 
-The corpus's articles are dealt at random into two halves: python -m benchmarks.changed_words CORPUS
+python -m benchmarks.changed_words CORPUS
 """
 
 import argparse
-import random
-import re
-from collections.abc import Iterator
+import time
 
 import numpy as np
+from numpy.typing import NDArray
 
 import wordlab
-from wordlab.comparison.stability import NEIGHBOURS, nearest_words
+from wordlab.comparison.contexts import Contexts
+from wordlab.comparison.verdicts import Groups
+from wordlab.corpus.documents import documents
 from wordlab.corpus.find.sources import resolve
 from wordlab.machine import usable_cores
+from wordlab.vocabulary.splitting import split_texts
 
-EXCHANGED = 30
-DRAWS = 10
-SEEDS = (1, 2, 3)
-_WORD = re.compile(r"\w+")
+EXCHANGED, COMMONEST = 30, 2500
+RATIOS = (1, 3, 10, 30)
+_BOTH = np.array([True, True, False])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("--tokens", type=float, default=20e6, help="in both halves, at most")
-    parser.add_argument("--method", default="skipgram")
-    parser.add_argument("--commonest", type=int, nargs="+", default=[10_000], help="to draw from")
-    parser.add_argument("--seed", type=int, default=0, help="of the halves and the 30 words")
+    parser.add_argument("--splits", type=int, default=20, help="of 1:1, 1:3, 1:10 and 1:30 in turn")
+    parser.add_argument("--exchanges", type=int, default=10)
+    parser.add_argument(
+        "--trained", type=int, default=1, help="exchanges with a model of their own"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of the splits and the words")
     parser.add_argument("--threads", type=int, default=usable_cores())
     args = parser.parse_args()
-    draw = random.Random(args.seed)
-    halves = _halves(args.corpus, args.tokens, draw)
+    random = np.random.default_rng(args.seed)
 
-    def train(articles: Iterator[str] | list[str], seed: int) -> wordlab.WordVectors:
-        return wordlab.train(articles, method=args.method, seed=seed, threads=args.threads)
+    texts = [
+        text for text in dict.fromkeys(one.text for one in documents(resolve(args.corpus))) if text
+    ]
+    vectors = wordlab.train(texts, threads=args.threads, quiet=True)
+    text = split_texts(texts, {}).known(vectors.rows)
+    each = np.arange(len(texts))
+    print(f"{len(each):,} documents, {len(text.ids):,} tokens")
+    del texts
 
-    a, b = ([train(half, seed) for seed in SEEDS] for half in halves)
-    totals = wordlab.compare(a, b).attrs
-    print(
-        f"halves: {totals['changed']} of {totals['shared']:,} words called changed "
-        f"({totals['changed'] / totals['shared']:.2%}); "
-        f"median distance {totals['median_distance']:.2f}"
-    )
-    pools = {n: [word for word in a[0].words[100:n] if word in b[0].rows] for n in args.commonest}
-    shared = pools[args.commonest[0]]
-    for name, other in {"seed": a[1], "half": b[0]}.items():
-        print(f"neighbours kept by another {name}: {_kept(a[0], other, shared[::10]):.0%}")
-
-    for commonest, pool in pools.items():
-        partner = _exchange(pool, draw)
-        planted = (" ".join(partner.get(w, w) for w in _WORD.findall(text)) for text in halves[1])
-        trained = _found(a[0], train(planted, SEEDS[1]), partner)
-        # An exchange in the text trains the same vectors under other names, so more draws are free.
-        found = [trained]
-        for partner in (_exchange(pool, draw) for _ in range(DRAWS - 1)):
-            renamed = wordlab.WordVectors([partner.get(w, w) for w in b[1].words], b[1].matrix)
-            found.append(_found(a[0], renamed, partner))
+    # The model and the contexts know no labels, so one set of them serves every split.
+    contexts, marking = Contexts(vectors, text.ids, text.starts, each), 0
+    for split in range(args.splits):
+        ratio, began = RATIOS[split % len(RATIOS)], time.perf_counter()
+        groups = Groups(contexts, _split(random, len(each), ratio), _BOTH)
+        found = groups.verdicts()
+        seconds, marking = time.perf_counter() - began, marking + int(found.changed.any())
+        usages = (groups.own_usage(word) for word in random.choice(found.words, 500))
+        holding = np.mean([one.course()[1].low == 0 for one in usages if one])
         print(
-            f"exchanged words among the first {EXCHANGED}, drawn from {commonest:,}: {trained} "
-            f"when trained; over {DRAWS} draws {np.mean(found):.1f}, and {min(found)} at worst"
+            f"1:{ratio}: {found.changed.sum()} of {len(found.p):,} words marked; p <= 0.05 for "
+            f"{np.mean(found.p <= 0.05):.1%}; {holding:.1%} of intervals hold 0; {seconds:.1f} s",
+            flush=True,
+        )
+    print(f"{marking} of {args.splits} random splits marked any word")
+
+    for draw in range(args.exchanges):
+        half, words = _split(random, len(each), 1), random.choice(COMMONEST, EXCHANGED, False)
+        partner = np.arange(len(vectors), dtype=np.int32)
+        partner[words] = words[::-1]
+        ids = np.where(half.astype(bool).repeat(np.diff(text.starts)), partner[text.ids], text.ids)
+        model = vectors
+        if draw < args.trained:
+            own = wordlab.train(np.split(ids, text.starts[1:-1]), min_count=1, quiet=True)
+            model = wordlab.WordVectors(vectors.words, own[range(len(vectors))])
+        found = Groups(Contexts(model, ids, text.starts, each), half, _BOTH).verdicts()
+        hits = np.isin(found.words[found.changed], words)
+        print(
+            f"exchange{' with its own model' * (draw < args.trained)}: {hits.sum()} of {EXCHANGED} "
+            f"marked, {hits[:EXCHANGED].sum()} among the first {EXCHANGED}; {(~hits).sum()} others",
+            flush=True,
         )
 
 
-def _exchange(pool: list[str], draw: random.Random) -> dict[str, str]:
-    words = draw.sample(pool, EXCHANGED)
-    return dict(zip(words, reversed(words), strict=True))
-
-
-def _found(a: wordlab.WordVectors, b: wordlab.WordVectors, partner: dict[str, str]) -> int:
-    return int(wordlab.compare(a, b, EXCHANGED).word.isin(partner).sum())
-
-
-def _halves(corpus: str, tokens: float, draw: random.Random) -> tuple[list[str], list[str]]:
-    blocks = resolve([corpus]).blocks(1)
-    articles = [line for block in blocks for line in block.decode().lower().split("\n") if line]
-    draw.shuffle(articles)
-    sizes = np.cumsum([article.count(" ") + 1 for article in articles])
-    del articles[np.searchsorted(sizes, tokens) :]
-    return articles[::2], articles[1::2]
-
-
-def _kept(one: wordlab.WordVectors, other: wordlab.WordVectors, words: list[str]) -> float:
-    ours, theirs = (
-        nearest_words(vectors, np.array([vectors.rows[word] for word in words]), NEIGHBOURS)
-        for vectors in (one, other)
-    )
-    kept = sum(len(set(own) & set(their)) for own, their in zip(ours, theirs, strict=True))
-    return kept / NEIGHBOURS / len(words)
+def _split(random: np.random.Generator, count: int, ratio: int) -> NDArray[np.int64]:
+    return (random.permutation(count) < round(count / (1 + ratio))).astype(np.int64)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,11 @@ def main(argv: Sequence[str] | None = None) -> None:
             from wordlab.workflow.launcher import run
 
             sys.exit(run(arguments[1:]))
-        options = _parser().parse_args(arguments or ["--help"])
+        parser, subcommands = _parsers()
+        if arguments and arguments[0] in subcommands:  # only so may settings follow an option
+            options = subcommands[arguments[0]].parse_intermixed_args(arguments[1:])
+        else:
+            options = parser.parse_args(arguments or ["--help"])
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a word's letters
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
@@ -36,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             sys.exit(128 + signal.SIGPIPE)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     parser = argparse.ArgumentParser(
         prog="wordlab", description="Word-embedding experiments, from raw text to a report."
     )
@@ -51,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for module in pkgutil.iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}").add_commands(command)
-    return parser
+    return parser, subparsers.choices
 
 
 def _version(_: argparse.Namespace) -> None:

@@ -37,7 +37,8 @@ def test_exchanged_words_lead_where_plain_distance_lists_rare_ones(dimensions):
     table = wordlab.compare(a, b, None)
     assert found(table) >= 28
     assert found(table.sort_values("distance", ascending=False)) < 20
-    assert table.changed[:28].all()
+    assert table.changed.isna().all()
+    assert table[table.changed].empty
     assert table.change.is_monotonic_decreasing
     assert len(table) == table.attrs["shared"] == SIZE
 
@@ -65,16 +66,15 @@ def test_each_side_gives_its_own_neighbours():
 def test_vectors_do_not_differ_from_themselves():
     table = wordlab.compare(model(1), model(1))
     assert table.change.abs().max() < 0.01
-    assert table.attrs["changed"] == 0
 
 
-def test_a_word_that_seeds_move_as_far_is_not_called_changed():
+def test_seeds_show_which_word_they_move_as_far():
     unsteady = np.full((SIZE, 1), 0.1)
     unsteady[5] = 10
     a = [model(1, seed, seed_noise=unsteady) for seed in range(3)]
     b = [model(2, seed, exchanged=[10, 30], seed_noise=unsteady) for seed in range(3)]
-    changed = {one.word: one.changed for one in compare_runs(a, b, 3).words}
-    assert changed == {WORDS[5]: False, WORDS[10]: True, WORDS[30]: True}
+    steady = {one.word: one.seed_distance < one.distance / 2 for one in compare_runs(a, b, 3).words}
+    assert steady == {WORDS[5]: False, WORDS[10]: True, WORDS[30]: True}
 
 
 def test_few_shared_words_cannot_hide_a_change_in_many_dimensions():
@@ -82,7 +82,7 @@ def test_few_shared_words_cannot_hide_a_change_in_many_dimensions():
     a = random.normal(size=(80, 8)) @ random.normal(size=(8, 300)) + random.normal(size=(80, 300))
     b = a[[1, 0, *range(2, 80)]]
     table = wordlab.compare(WordVectors(WORDS[:80], a), WordVectors(WORDS[:80], b), 2)
-    assert set(table.word[table.changed]) == set(WORDS[:2])
+    assert set(table.word) == set(WORDS[:2])
 
 
 def test_a_side_in_alphabetical_order_takes_its_frequencies_from_the_other():
@@ -129,22 +129,9 @@ def test_the_command_prints_a_table_or_json(tmp_path, capsys):
     main(["compare", *paths, "-n", "2", "--json"])
     first, second = json.loads(capsys.readouterr().out)["words"]
     assert {first["word"], second["word"]} == {WORDS[10], WORDS[30]}
+    assert first["changed"] is None
     main(["compare", *paths])
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) == 5 + 2 * 30
-    assert lines[5].split()[:3] == [first["word"], f"{first['change']:.1f}*", "A:"]
+    assert lines[5].split()[:3] == [first["word"], f"{first['change']:.1f}", "A:"]
     assert lines[6].strip() == "B: " + ", ".join(first["neighbours_b"])
-
-
-def test_a_shift_of_all_words_does_not_hide_the_common_ones_that_lost_their_place():
-    random, b = np.random.default_rng(4), model(2, exchanged=PLANTED)
-    sizes = random.uniform(0, np.linspace(1, 6, SIZE))[:, None]
-    shifted = WordVectors(WORDS, b.matrix + sizes * random.normal(size=(SIZE, 24)))
-    table = wordlab.compare(model(1), shifted, None).set_index("word")
-    planted = table.loc[[WORDS[row] for row in PLANTED]]
-    assert planted.changed.sum() >= 26 > (planted.change > 4.5).sum()
-
-
-def test_noise_among_items_of_one_frequency_is_no_change():
-    a, b = (WordVectors(WORDS, np.random.default_rng(n).normal(size=(SIZE, 24))) for n in (1, 2))
-    assert compare_runs([a], [b]).changed <= 0.01 * SIZE

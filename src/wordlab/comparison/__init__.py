@@ -1,1 +1,1 @@
-"""Comparing sets of vectors: which words two corpora use differently, and what seeds change."""
+"""Which words groups of documents use differently, and which moved between two sets of vectors."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlab.vectors.nearest import unit_rows
 from wordlab.vectors.words import WordVectors
 
 type Floats = NDArray[np.float32]
@@ -33,11 +34,7 @@ class Space:
         return len(self._rows)
 
     def __getitem__(self, words: slice) -> Floats:
-        rows = self._rows[words]
-        block = self._vectors.matrix[rows]
-        block /= self._vectors.lengths[rows, None].astype(np.float32)
-        block -= self._mean
-        return _units(block)
+        return unit_rows(self._vectors.units(self._rows[words]) - self._mean)
 
 
 class Moves(NamedTuple):
@@ -59,7 +56,7 @@ def moves(a: Space, b: Space) -> Moves:
     turn_a, turn_b = a.axes @ u, b.axes @ v.T
 
     def aligned(words: slice) -> tuple[Floats, Floats]:
-        return _units(a[words] @ turn_a), _units(b[words] @ turn_b)
+        return unit_rows(a[words] @ turn_a), unit_rows(b[words] @ turn_b)
 
     common_a, common_b = aligned(slice(MOST_RIVALS))
     cosines, rivals = [], []
@@ -76,8 +73,3 @@ def _best_other(block: Floats, common: Floats, start: int) -> Floats:
     cosines = block @ common.T
     np.fill_diagonal(cosines[:, start:], 0)
     return cosines.max(axis=1)
-
-
-def _units(block: Floats) -> Floats:
-    block /= np.maximum(np.sqrt(np.einsum("ij,ij->i", block, block)), 1e-6)[:, None]
-    return block

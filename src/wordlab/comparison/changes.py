@@ -1,4 +1,7 @@
-"""The shared words whose use differs most between two corpora."""
+"""The shared words that moved most between two sets of vectors.
+
+These are leads. Only documents can show what chance would do: see verdicts.py.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +14,6 @@ from numpy.typing import NDArray
 
 from wordlab.comparison.alignment import Floats, Moves, Space, moves
 from wordlab.comparison.shared_words import share_words
-from wordlab.comparison.stability import NEIGHBOURS, nearest_words
 from wordlab.errors import WordlabError
 from wordlab.vectors.loading import AnyVectors, as_vectors
 from wordlab.vectors.words import WordVectors
@@ -24,13 +26,7 @@ SPREAD_POOLING = 0.25
 # Each doubling of rank holds twice the words, and so twice the chances of a fluke.
 RARE_FROM_RANK = 10_000
 RARITY_COST = 1.5
-# Two halves of one corpus put well under 1% of their words above this: see docs/comparing.md.
-CHANGED_ABOVE = 4.5
-# The commonest fifth of the words have so much text behind them that chance seldom brings another
-# word this much nearer to one of them, by cosine, than its own vector on the other side.
-SURE_SHARE, DISPLACED_BY = 0.2, 0.2
-SURER_BY = 3
-TIMES_SEED_DISTANCE = 1.5
+NEIGHBOURS = 5
 MOST_WITH_NEIGHBOURS = 1000
 
 NO_FREQUENCIES = (
@@ -45,7 +41,7 @@ class WordChange:
     change: float  # its move, in standard deviations above that of words of like frequency
     distance: float  # 1 - cosine, between the sides
     seed_distance: float | None  # the same between the runs of one side, if there are several
-    changed: bool  # beyond what chance in the text and the seeds would do
+    changed: None  # vectors alone give no verdict
     neighbours_a: list[str]
     neighbours_b: list[str]
 
@@ -53,7 +49,7 @@ class WordChange:
 @dataclass(frozen=True)
 class Comparison:
     shared: int
-    changed: int
+    changed: None
     median_distance: float
     by_frequency: bool  # false if neither side's order tells which words are rare
     words: list[WordChange]  # most changed first
@@ -94,16 +90,12 @@ def compare_runs(
     if shared.by_frequency:
         ranks = np.maximum(np.arange(len(change)), RARE_FROM_RANK)
         change -= RARITY_COST * np.log(ranks / RARE_FROM_RANK)
-    changed, within = change > CHANGED_ABOVE, None
-    if shared.by_frequency:
-        changed[_displaced(between, rivals)] = True
-    if repeats := [*pairwise(spaces_a), *pairwise(spaces_b)]:
-        within = _mean_moves(repeats).distances
-        changed &= between > TIMES_SEED_DISTANCE * within
+    repeats = [*pairwise(spaces_a), *pairwise(spaces_b)]
+    within = _mean_moves(repeats).distances if repeats else None
 
     listed = np.argsort(-change, kind="stable")[:count]
     near_a, near_b = (
-        nearest_words(side, rows[listed[:MOST_WITH_NEIGHBOURS]], NEIGHBOURS)
+        _nearest_words(side, rows[listed[:MOST_WITH_NEIGHBOURS]])
         + [[] for _ in listed[MOST_WITH_NEIGHBOURS:]]
         for side, rows in ((a[0], shared.rows_a[0]), (b[0], shared.rows_b[0]))
     )
@@ -113,29 +105,23 @@ def compare_runs(
             change=float(change[place]),
             distance=float(between[place]),
             seed_distance=None if within is None else float(within[place]),
-            changed=bool(changed[place]),
+            changed=None,
             neighbours_a=in_a,
             neighbours_b=in_b,
         )
         for place, in_a, in_b in zip(listed.tolist(), near_a, near_b, strict=True)
     ]
     typical = float(np.median(between))
-    return Comparison(len(change), int(changed.sum()), typical, shared.by_frequency, words)
+    return Comparison(len(change), None, typical, shared.by_frequency, words)
 
 
 def _mean_moves(pairs: list[tuple[Space, Space]]) -> Moves:
     return Moves(*(np.mean(each, axis=0) for each in zip(*starmap(moves, pairs), strict=True)))
 
 
-def _displaced(distances: Floats, rivals: Floats) -> NDArray[np.int64]:
-    """The places of the common words that another word has taken the place of.
-
-    This test is the same for every word, so a shift of them all does not hide it.
-    """
-    lost = rivals - (1 - distances[: len(rivals)]) > DISPLACED_BY
-    sure, rest = np.split(lost, [round(SURE_SHARE * len(lost))])
-    # If the rest fare little worse, as among items of one frequency, the first are no surer.
-    return np.flatnonzero(sure & (SURER_BY * sure.mean() < rest.mean()))
+def _nearest_words(vectors: WordVectors, rows: NDArray[np.int64]) -> list[list[str]]:
+    nearest = vectors.all_neighbours(NEIGHBOURS, rows=rows).rows
+    return [[vectors.words[row] for row in own] for own in nearest.tolist()]
 
 
 def _above_like_words(distance: Floats) -> NDArray[np.float64]:

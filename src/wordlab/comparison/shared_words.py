@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wordlab.errors import WordlabError
 from wordlab.vectors.words import WordVectors
+from wordlab.vocabulary.folding import fold
 
 FEWEST_SHARED = 50
 LEAST_SHARE = 0.05  # of the smaller vocabulary
@@ -65,17 +66,17 @@ def _rows_in(own: WordVectors, other: WordVectors) -> Rows:
 def _has_capitals(vectors: WordVectors) -> bool:
     """More than the few that marks such as <UNK> bring."""
     some = vectors.words[:10_000]
-    return sum(word != word.lower() for word in some) > len(some) / 100
+    return sum(word != fold(word) for word in some) > len(some) / 100
 
 
 def _lower_cased(vectors: WordVectors) -> WordVectors:
-    return WordVectors([word.lower() for word in vectors.words], vectors.matrix)
+    return WordVectors([fold(word) for word in vectors.words], vectors.matrix)
 
 
 def _is_alphabetical(words: list[str]) -> bool:
     """Judged by words far apart, since trainers sort the words of equal count."""
     some = words[:: len(words) // 50 + 1]
-    rises = (sum(map(lt, each, each[1:])) for each in (some, [word.lower() for word in some]))
+    rises = (sum(map(lt, each, each[1:])) for each in (some, [fold(word) for word in some]))
     return max(rises) >= 0.95 * (len(some) - 1)
 
 

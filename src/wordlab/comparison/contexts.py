@@ -1,0 +1,150 @@
+"""The company that each word keeps in each document, as one vector.
+
+These are à la carte embeddings (Khodak and others, 2018). One model serves all the groups, so
+nothing needs aligning, and nothing here depends on which group a document is in.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wordlab.kernels.alignment import aligned_zeros
+from wordlab.kernels.jit import inline, kernel
+from wordlab.kernels.simd import WIDTH, address, load, rolled, store
+from wordlab.vectors.words import WordVectors
+
+type Vectors = NDArray[np.float32]
+type Places = NDArray[np.integer]
+
+WINDOW = 5
+# A neighbour weighs a / (a + its frequency), so that "the" says little.
+_A = 0.001
+# A document's style and subject colour all its contexts. Taking half of them out steadies the
+# comparison, and still shows a word that has moved to another subject.
+_BACKGROUND_SHARE = 0.5
+_BACKGROUND_PRIOR = 30  # in weight; a short document is too little to tell its background from
+
+
+class Contexts:
+    """Article i is ids[starts[i] : starts[i + 1]], and is part of the document documents[i].
+
+    A "use" is all the occurrences of one word in one document. Uses are numbered word by word.
+    """
+
+    def __init__(
+        self, vectors: WordVectors, ids: Places, starts: Places, documents: Places
+    ) -> None:
+        self._ids, self._starts = ids.astype(np.int32, copy=False), starts.astype(np.int32)
+        # Turning the text's rows into columns sorts its occurrences by word, in linear time.
+        by_word = csr_array(
+            (np.arange(len(ids), dtype=np.int32), self._ids, self._starts),
+            (len(documents), len(vectors)),
+        ).tocsc()
+        self._positions, self._articles = by_word.data, by_word.indices.astype(np.int32, copy=False)
+        self._word_starts = by_word.indptr
+        self.counts, self.dimensions = np.diff(by_word.indptr), vectors.dimensions
+        self._weights = (_A / (_A + self.counts / max(len(ids), 1))).astype(np.float32)
+        weighted = _evened(vectors, self.counts * self._weights) * self._weights[:, None]
+        self._weighted = summable(len(vectors), self.dimensions + 1)
+        self._weighted[:, : self.dimensions], self._weighted[:, -1] = weighted, self._weights
+
+        holders = documents.astype(np.int32)[self._articles]
+        begins = np.ones(len(ids) + 1, bool)
+        begins[1:-1] = holders[1:] != holders[:-1]
+        begins[by_word.indptr] = True
+        self._use_starts = np.flatnonzero(begins).astype(np.int32)
+        self._holders = holders[begins[:-1]]
+        self._first_uses = self._use_starts.searchsorted(by_word.indptr)
+        self.document_counts = np.diff(self._first_uses)
+
+        document_starts = self._starts[documents.searchsorted(np.arange(documents[-1] + 2))]
+        self.lengths = np.diff(document_starts)
+        text = csr_array(
+            (np.ones(len(ids), np.float32), self._ids, document_starts),
+            (len(self.lengths), len(vectors)),
+        )
+        self._document_weights = text @ self._weights + np.float32(_BACKGROUND_PRIOR)
+        self._backgrounds = text @ weighted
+        self._backgrounds /= self._document_weights[:, None]
+
+    def holders(self, word: int) -> tuple[Places, Places]:
+        """The documents that hold a word, in order, and its count in each."""
+        first, end = self._first_uses[word : word + 2]
+        starts = self._use_starts[first : end + 1]
+        return self._holders[first:end], starts[1:] - starts[:-1]
+
+    def uses(self, word: int, among_holders: Places) -> tuple[Vectors, Vectors]:
+        """The word's mean context in some of its holders, and how much each should count.
+
+        That is the root of the text behind it, since one document's occurrences are alike.
+        """
+        uses = self._first_uses[word] + among_holders
+        means, weights = self._means(self._use_starts[uses], self._use_starts[uses + 1])
+        means -= _BACKGROUND_SHARE * self._backgrounds[self._holders[uses]]
+        return means, np.sqrt(weights)
+
+    def occurrences(self, word: int) -> Places:
+        """The article of each of a word's occurrences, in the order of the text."""
+        return self._articles[self._word_starts[word] : self._word_starts[word + 1]]
+
+    def around(self, word: int, among_occurrences: Places) -> tuple[Vectors, Vectors]:
+        """The mean context of single occurrences, and the weight of each."""
+        first = (self._word_starts[word] + among_occurrences).astype(np.int32)
+        return self._means(first, first + 1)
+
+    def background(self, documents: Places) -> Vectors:
+        """The mean context of all the words of these documents."""
+        weights = self._document_weights[documents]
+        return weights @ self._backgrounds[documents] / (weights - _BACKGROUND_PRIOR + 1e-3).sum()
+
+    def _means(self, firsts: Places, ends: Places) -> tuple[Vectors, Vectors]:
+        sums = summable(len(firsts), self.dimensions + 1)
+        text = (self._positions, self._articles, self._ids, self._starts)
+        _sum_windows(firsts, ends, *text, self._weighted, sums)
+        weights = sums[:, -1] + np.float32(1e-6)  # a word may stand alone
+        return sums[:, : self.dimensions] / weights[:, None], weights
+
+
+def summable(rows: int, columns: int) -> Vectors:
+    """Zeros, with rows padded to whole registers for `add_row`."""
+    return aligned_zeros(rows, -(-columns // WIDTH) * WIDTH)
+
+
+@inline
+def add_row(sums: Vectors, to: int, rows: Vectors, row: int) -> None:
+    width, column = rows.shape[1], 0
+    target, source = address(sums, to * width), address(rows, row * width)
+    while column < width:
+        store(target, column, load(target, column) + load(source, column))
+        column = rolled(column + WIDTH)
+
+
+def _evened(vectors: WordVectors, weights: NDArray[np.floating]) -> Vectors:
+    """Centred unit vectors, half whitened, so that a few strong directions do not decide all."""
+    units, shares = vectors.units(slice(None)), (weights / weights.sum()).astype(np.float32)
+    units -= shares @ units
+    variances, axes = np.linalg.eigh((units.T * shares) @ units)
+    units = units @ (axes * np.maximum(variances, 1e-3 * variances[-1] + 1e-12) ** -0.25)
+    units /= np.maximum(np.linalg.norm(units, axis=1, keepdims=True), 1e-12)
+    return (units - shares @ units).astype(np.float32)
+
+
+@kernel
+def _sum_windows(
+    firsts: Places,
+    ends: Places,
+    positions: Places,
+    articles: Places,
+    ids: Places,
+    starts: Places,
+    weighted: Vectors,
+    sums: Vectors,
+) -> None:
+    """Row i gains the neighbours of the occurrences firsts[i] to ends[i], within their articles."""
+    for row in range(len(firsts)):
+        for occurrence in range(firsts[row], ends[row]):
+            centre, article = positions[occurrence], articles[occurrence]
+            end = min(centre + WINDOW + 1, starts[article + 1])
+            for position in range(max(centre - WINDOW, starts[article]), end):
+                if position != centre:
+                    add_row(sums, row, weighted, ids[position])
