@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wordlab.api.comparing import compare as compare
+    from wordlab.api.comparing import compare_groups as compare_groups
     from wordlab.api.lookups import load_vectors as load_vectors
     from wordlab.api.one_model import train as train
     from wordlab.api.results import read_summary as read_summary
@@ -26,6 +27,7 @@ _HOMES = {
     "WordVectors": "vectors.words",
     "WordlabError": "errors",
     "compare": "api.comparing",
+    "compare_groups": "api.comparing",
     "load_vectors": "api.lookups",
     "read_summary": "api.results",
     "read_table": "api.results",
