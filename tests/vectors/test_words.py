@@ -219,3 +219,8 @@ def test_all_neighbours_are_those_of_a_plain_sort(words, count):
     assert found == pytest.approx(np.take_along_axis(cosines, best, axis=1), abs=1e-6)
     assert found.tobytes() == vectors.all_neighbours(count, threads=1).cosines.tobytes()
     assert vectors.all_neighbours(count, rows=[-1, 0]).rows.tolist() == best[[-1, 0]].tolist()
+
+
+def test_a_lookup_lower_cases_as_the_token_rule_does():
+    vectors = WordVectors(["masse", "maße", "istanbul"], np.eye(3))
+    assert [vectors.row(word) for word in ("Maße", "MASSE", "İstanbul")] == [1, 0, 2]

@@ -11,6 +11,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from wordlab.api.lookups import load_vectors
 from wordlab.api.reading import SPILL_BYTES, read_sample
 from wordlab.api.settings import ModelSettings
 from wordlab.api.texts import Articles, interpret
@@ -22,8 +23,11 @@ from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 from wordlab.machine import affordable_mb, usable_cores
 from wordlab.methods import method_for
-from wordlab.methods.protocol import Inputs
+from wordlab.methods.protocol import Inputs, StartingRows
 from wordlab.terminal.progress import quietly
+from wordlab.training.onward import Onward, check_start, known_rows
+from wordlab.vectors.embedding import word_settings
+from wordlab.vectors.loading import AnyVectors
 from wordlab.vectors.words import WordVectors
 from wordlab.vocabulary.encoded import EncodedSample
 from wordlab.vocabulary.filters import AS_GIVEN, lemmatizer
@@ -37,6 +41,7 @@ _IMPORTING = threading.Lock()
 def train(
     texts: AnyPath | Iterable[Any] | None = None,
     *,
+    start: AnyVectors | None = None,
     threads: int | None = None,
     memory_mb: int | None = None,
     quiet: bool = False,
@@ -47,10 +52,11 @@ def train(
     `texts` is a path, a list of `Path` objects, or articles that are read once: strings, to which
     the token rule applies, or sequences of strings or integers, which are taken as they are.
     `settings` have their names in a config, such as method="cbow", vector_size=300 or min_count=2.
+    `start` is vectors or their file: training goes on from them, and the result is in their space.
     `threads` (all cores by default) and `memory_mb` change no result. `quiet` hides the progress.
     """
     with quietly(quiet):
-        given = {"threads": threads, "memory_mb": memory_mb, **settings}
+        given = {"start": start, "threads": threads, "memory_mb": memory_mb, **settings}
         return prepare(given, lambda: interpret(texts)).train()
 
 
@@ -62,17 +68,31 @@ class Training:
     settings: Settings
     threads: int
     memory_mb: int
+    start: WordVectors | None = None
     # Cleaning a dump gains from more, but new processes would import the caller's script again.
     processes: int = 1
 
     def train(self) -> WordVectors:
-        reading = read_sample(self.source, self.settings, self.threads, self.processes)
-        with reading as (sample, _):
-            return train_sample(sample, self.settings, self.threads, self.memory_mb)
+        settings, threads = self.settings, self.threads
+        known = known_rows(self.start, settings) if self.start else ()
+        with read_sample(self.source, settings, threads, self.processes, known=known) as (
+            sample,
+            _,
+        ):
+            if not self.start:
+                return train_sample(sample, settings, threads, self.memory_mb)
+            onward = Onward(self.start, sample, settings)
+            return onward.result(
+                train_sample(sample, settings, threads, start=onward.starting_rows())
+            )
 
 
 def train_sample(
-    sample: EncodedSample, settings: Settings, threads: int, memory_mb: int = 4096
+    sample: EncodedSample,
+    settings: Settings,
+    threads: int,
+    memory_mb: int = 4096,
+    start: StartingRows | None = None,
 ) -> WordVectors:
     """A row for each word of the sample, whose store takes any co-occurrences."""
     method = method_for(settings)
@@ -88,7 +108,7 @@ def train_sample(
 
         count_cooccurrences(sample, window, sample.store, memory_mb << 20, threads)
         records = Records(sample.store)
-    trained = fit(settings, Inputs(sample, records, memory_mb), threads, method.name)
+    trained = fit(settings, Inputs(sample, records, memory_mb, start), threads, method.name)
     # A view would keep the trainer's whole state alive.
     matrix = np.require(trained.vectors, np.float32, ["C_CONTIGUOUS", "OWNDATA"])
     return WordVectors(sample.words, matrix, sample.counts, trained.settings)
@@ -101,8 +121,14 @@ def prepare(given: Mapping[str, Any], text: Callable[[], Articles | Sequence[Any
     budget = defaults() | checked({} if memory_mb is None else {"memory_mb": memory_mb}, _SOURCE)
     if "corpus" in given:
         raise WordlabError(f"{_SOURCE}: the corpus is the first argument, and not a setting")
+    if (start := given.pop("start", None)) is not None:
+        start = load_vectors(start)
+        usual = word_settings(start) | {"vector_size": start.dimensions}
+        given |= {key: value for key, value in usual.items() if given.get(key) is None}
     listed = _listed_stopwords(given)
     settings = model_settings(given, _SOURCE)
+    if start:
+        check_start(start, settings)
 
     source: Corpus | Articles
     if isinstance(found := text(), Articles):
@@ -115,7 +141,7 @@ def prepare(given: Mapping[str, Any], text: Callable[[], Articles | Sequence[Any
     read_stopwords(settings["stopwords"], settings["tokens"])
     if settings["lemmatize"]:
         lemmatizer(settings["lemmatize"], settings["tokens"])
-    return Training(source, settings, threads, affordable_mb(budget["memory_mb"]))
+    return Training(source, settings, threads, affordable_mb(budget["memory_mb"]), start)
 
 
 def stop_word_files(settings: Settings) -> list[Path]:

@@ -6,9 +6,8 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from wordlab.commands import AddCommand, positive
+from wordlab.commands import AddCommand, corpora_and_settings, positive
 from wordlab.errors import WordlabError
 
 
@@ -20,7 +19,8 @@ def add_commands(command: AddCommand) -> None:
         nargs="+",
         metavar="CORPUS... SETTING=VALUE...",
         help="files, folders, globs or URLs; and settings with their names in a config, such as "
-        "method=positional vector_size=300 min_count=2 text_column=body",
+        "method=positional vector_size=300 min_count=2 text_column=body; "
+        "start=FILE goes on from the vectors in a file",
     )
     train.add_argument(
         "-o",
@@ -33,13 +33,6 @@ def add_commands(command: AddCommand) -> None:
     train.add_argument("--threads", type=positive, metavar="N", help="default: all cores")
     train.add_argument("-q", "--quiet", action="store_true", help="show no progress")
 
-    # Settings may follow an option, which argparse allows a subcommand only in this way.
-    def parse_in_any_order(*arguments: Any) -> tuple[argparse.Namespace, list[str]]:
-        del train.parse_known_args
-        return train.parse_known_intermixed_args(*arguments)
-
-    train.parse_known_args = parse_in_any_order  # type: ignore[assignment]
-
 
 def _train(options: argparse.Namespace) -> None:
     from dataclasses import replace
@@ -48,12 +41,13 @@ def _train(options: argparse.Namespace) -> None:
     from wordlab.corpus.find.sources import Corpus
     from wordlab.terminal.progress import quietly, tell
 
-    corpora, settings = _split(options.words)
+    corpora, settings = corpora_and_settings(options.words, "train texts.csv -o vectors.bin")
     training = prepare({"threads": options.threads, **settings}, lambda: corpora)
     assert isinstance(training.source, Corpus)
     output = options.output.expanduser()
-    texts = [file.path for file in training.source.files]
-    _check_output(output, texts + stop_word_files(training.settings))
+    inputs = [file.path for file in training.source.files]
+    inputs += [Path(settings["start"]).expanduser()] if training.start else []
+    _check_output(output, inputs + stop_word_files(training.settings))
     with quietly(options.quiet):
         try:
             vectors = replace(training, processes=training.threads).train()
@@ -63,20 +57,6 @@ def _train(options: argparse.Namespace) -> None:
             os._exit(130)
         vectors.save(output)
         tell(f"Saved {len(vectors):,} words in {vectors.dimensions} dimensions to {output}")
-
-
-def _split(words: list[str]) -> tuple[list[str], dict[str, str]]:
-    corpora: list[str] = []
-    settings: dict[str, str] = {}
-    for word in words:
-        key, equals, value = word.partition("=")
-        if not equals or not re.fullmatch(r"\w+", key) or os.path.lexists(word.split("/")[0]):
-            corpora.append(word)
-        elif settings.setdefault(key, value) != value:
-            raise WordlabError(f"{key} is set twice; train makes one model, and run makes a grid")
-    if not corpora:
-        raise WordlabError("name a corpus, as in: wordlab train texts.csv -o vectors.bin")
-    return corpora, settings
 
 
 def _check_output(output: Path, inputs: Iterable[Path]) -> None:

@@ -9,10 +9,18 @@ from wordlab.cooccurrence.records import Records
 from wordlab.vocabulary.encoded import EncodedSample
 
 
+class StartingRows(NamedTuple):
+    """Vectors for some words of a sample, in place of random ones."""
+
+    ids: NDArray[np.int64]
+    vectors: NDArray[np.float32]
+
+
 class Inputs(NamedTuple):
     sample: EncodedSample
     records: Records | None = None  # for a method that declares a co-occurrence window
     memory_mb: int = 4096  # a budget, which changes no result
+    start: StartingRows | None = None  # for a RowTrainer
 
 
 class Step(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from wordlab.errors import WordlabError
 from wordlab.kernels.threads import Team
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Settings, Sizes
-from wordlab.methods.protocol import Inputs, Step, Trainer
+from wordlab.methods.protocol import Inputs, RowTrainer, Step, Trainer
 from wordlab.terminal.progress import Progress, tell
 from wordlab.training.checkpoint import Checkpoints
 from wordlab.training.finishing import finish
@@ -42,6 +42,8 @@ def fit(
     if 2 * counts.sum() <= len(inputs.sample.tokens):  # an article's end follows each word
         raise _no_pairs(name)
     with working(settings, inputs, threads) as (trainer, team):
+        if inputs.start:
+            cast(RowTrainer, trainer).words[inputs.start.ids] = inputs.start.vectors
         # Registers of another width pad the rows differently.
         key = json.dumps([identity, [array.shape for array in trainer.state]], sort_keys=True)
         total_steps = trainer.epochs * trainer.steps_per_epoch

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,10 +16,12 @@ from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 from wordlab.gensim_extra import require_gensim
 from wordlab.machine import usable_cores
-from wordlab.vectors.folding import fold
+from wordlab.vectors import embedding
+from wordlab.vectors.embedding import WordRule
 from wordlab.vectors.nearest import Nearest, cosines_with, nearest_rows, row_lengths
 from wordlab.vectors.ranking import best_places
 from wordlab.vectors.spelling import Guesser
+from wordlab.vocabulary.folding import fold
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -102,7 +104,7 @@ class WordVectors:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, Word) and self._find(str(word)) is not None
+        return isinstance(word, Word) and self.find(str(word)) is not None
 
     def __getitem__(self, words: Word | Iterable[Word]) -> NDArray[np.float32]:
         """A word's vector, or a matrix with a row for each of several words."""
@@ -154,8 +156,12 @@ class WordVectors:
         lengths = _exact_lengths(chosen := self.matrix[rows])
         return (chosen / np.where(lengths, lengths, 1)[:, None]).astype(np.float32)
 
+    def find(self, word: str) -> int | None:
+        row = self._find_exactly(word)
+        return self.first_rows.get(fold(word)) if row is None else row
+
     def row(self, word: Word) -> int:
-        row = self._find(_text(word))
+        row = self.find(_text(word))
         if row is None:
             raise UnknownWordError(str(word), partial(self.near_spellings, str(word)))
         return row
@@ -180,6 +186,13 @@ class WordVectors:
         """Complete "a is to b as c is to ?" with the words nearest to b - a + c."""
         unit_a, unit_b, unit_c = self.units([self.row(word) for word in (a, b, c)])
         return self._nearest(_unit(unit_b - unit_a + unit_c), [a, b, c], count)
+
+    def embed(self, texts: str | Iterable[Any], **rule: Unpack[WordRule]) -> NDArray[np.float32]:
+        """A row for each text: the mean of its known words' unit vectors, or zeros if it has none.
+
+        Texts are split as in training. A vector file does not tell how, so `rule` can.
+        """
+        return embedding.embed(self, texts, rule)
 
     def guess(self, words: Word | Iterable[Word]) -> NDArray[np.float32]:
         """As `vectors[words]`, but an unknown word gets a vector from those spelled like it."""
@@ -238,10 +251,6 @@ class WordVectors:
         """A guess gets this length, so that it weighs like a known word in a sum."""
         lengths = row_lengths(self.matrix)
         return float(np.median(lengths[lengths > 0])) if lengths.any() else 0.0
-
-    def _find(self, word: str) -> int | None:
-        row = self._find_exactly(word)
-        return self.first_rows.get(fold(word)) if row is None else row
 
     def _find_exactly(self, word: str) -> int | None:
         row = self.rows.get(word)
