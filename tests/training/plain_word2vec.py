@@ -44,6 +44,8 @@ class PlainWord2vec:
         self.chunk_tokens = int(chunk_words / max(kept.sum() / counts.sum(), 0.2))
         self.turns = LANES * math.ceil(len(tokens) / LANES / self.chunk_tokens)
 
+        self.is_short = self.method == "skipgram" and chunk_words <= 160
+
         caution = min(1, 0.025 / self.alpha) ** 1.25
         self.band, sharers = max(1, int(5 * caution)), max(1, int(6 * caution))
         self.sharers = 6 if self.method == "skipgram" or sharers == 6 else sharers
@@ -60,7 +62,12 @@ class PlainWord2vec:
     def train_round(self, model, epoch, first_turn):
         """`model` is inputs, outputs and weights. Return the new one, and each lane's findings."""
         rng = np.random.default_rng([self.seed, 1, epoch])
-        seed, order = int(rng.integers(2**62)), rng.permutation(self.turns)
+        seed = int(rng.integers(2**62))
+        if self.is_short:
+            rounds = rng.permutation(self.turns // LANES)
+            order = [LANES * round_ + lane for round_ in rounds for lane in range(LANES)]
+        else:
+            order = rng.permutation(self.turns)
         copies, found = [], []
         self.users = [np.zeros(len(part), int) for part in model]
         for turn in range(first_turn, first_turn + LANES):
@@ -70,7 +77,8 @@ class PlainWord2vec:
             found.append(self.train_chunk(seed, int(order[turn])))
             copies.append(copy)
         limits = [np.where(n > 1, most, 1) for n, most in zip(self.users, self.limits, strict=True)]
-        return list(map(merge, model, zip(*copies, strict=True), limits)), found
+        boldness = [1.9 if self.is_short else 1.4] * len(model)
+        return list(map(merge, model, zip(*copies, strict=True), limits, boldness)), found
 
     def train_chunk(self, seed, chunk):
         size = 16 * self.negative
@@ -203,8 +211,8 @@ def blocks(words, articles, centres):
         yield block
 
 
-def merge(rows, trained, limits):
+def merge(rows, trained, limits, boldness):
     changes = np.array(trained) - rows
     together = changes.sum(axis=0)
     ratios = (changes**2).sum(axis=(0, 2)) / np.maximum((together**2).sum(axis=1), 1e-300)
-    return rows + np.minimum(limits, 1.4 * ratios)[:, None] * together
+    return rows + np.minimum(limits, boldness * ratios)[:, None] * together

@@ -88,7 +88,7 @@ SKIPGRAM = _native(
     "skipgram",
     summary="each word predicts the words around it",
     defaults=_GENSIM_DEFAULTS,
-    revision=2,
+    revision=3,
     cost=partial(cost, tokens_per_second=5.5e6),
 )
 CBOW = _native(

@@ -19,8 +19,7 @@ from wordlab.kernels.simd import (
     total,
 )
 from wordlab.methods.word2vec.lanes import LANES, PAGE, Lanes, row_of
-
-BOLDNESS = 1.4  # at 1 a small corpus learns slowly; from 2 on the rows swing to and fro
+from wordlab.methods.word2vec.recipe import Recipe
 
 _NONE = -1
 _AHEAD = 4  # rows between a prefetch and its use
@@ -29,6 +28,7 @@ _AHEAD = 4  # rows between a prefetch and its use
 class Copies(NamedTuple):
     """Each shared row's slots, as a linked list."""
 
+    boldness: np.float32
     most_shares: Floats  # [row]
     bounds: Longs  # ranges of pages, a task each
     scratch: Floats  # a row for each task
@@ -37,11 +37,12 @@ class Copies(NamedTuple):
     touched: Indices  # the distinct rows of each range of pages
 
 
-def make_copies(lanes: Lanes, bounds: Longs, most_shares: Floats) -> Copies:
+def make_copies(lanes: Lanes, recipe: Recipe) -> Copies:
     return Copies(
-        most_shares=most_shares,
-        bounds=bounds,
-        scratch=padded_rows(len(bounds), lanes.stride),
+        boldness=np.float32(recipe.boldness),
+        most_shares=recipe.most_shares,
+        bounds=recipe.merge_bounds,
+        scratch=padded_rows(len(recipe.merge_bounds), lanes.stride),
         latest=np.full(lanes.model_rows, _NONE, np.int32),
         earlier=np.zeros(len(lanes.rows), np.int32),
         touched=np.zeros(len(lanes.shared) * PAGE + 1, np.int32),
@@ -76,7 +77,7 @@ def merge_pages(lanes: Lanes, copies: Copies, task: int, strip: int) -> None:
 
 @inline
 def _merge_row(lanes: Lanes, copies: Copies, index: int, merged: Pointer, strip: int) -> None:
-    """row += min(most share, BOLDNESS * sum |d|^2 / |sum d|^2) * sum d, over the lanes' changes d.
+    """row += min(most share, boldness * sum |d|^2 / |sum d|^2) * sum d, over the lanes' changes d.
 
     Orthogonal changes add up, and equal ones count little more than once: a plain sum would
     repeat one correction to a frequent word in every lane, and diverge.
@@ -102,7 +103,7 @@ def _merge_row(lanes: Lanes, copies: Copies, index: int, merged: Pointer, strip:
             squared_sums = fma(change_sums[k], change_sums[k], squared_sums)
             store(merged, column + k * WIDTH, change_sums[k])
         column += strip * WIDTH
-    apart, together = total(squares) * np.float32(BOLDNESS), total(squared_sums)
+    apart, together = total(squares) * copies.boldness, total(squared_sums)
     scale = min(apart / max(together, np.float32(1e-30)), copies.most_shares[index])
     column = 0
     while column < stride:

@@ -24,6 +24,12 @@ _TARGETS_PER_SET = 5  # at 10, skip-gram is a seventh faster and scores a tenth 
 _USUAL_ALPHA = 0.025
 _FULL_USES = 8  # of a row in one round, up to which the lanes' changes may add up in full
 _MERGE_TASKS = 48
+_BOLDNESS = 1.4  # of the merge: at 1 a small corpus learns slowly; from 2 on rows swing to and fro
+# Skip-gram's shared negatives add noise, which on little text makes its vectors too long. There a
+# round takes neighbouring chunks, so that the merge damps an article's agreeing changes as taking
+# them in turn would. Short chunks are also less stale, so agreement may count for more.
+_SHORT_CHUNK_WORDS = 160
+_SHORT_BOLDNESS = 1.9
 _WORDS_PER_THREAD = 24  # in a chunk; with fewer, a further thread costs more than it gives
 
 
@@ -33,12 +39,14 @@ class Recipe(NamedTuple):
     positions: int  # rows of position weights
     most_threads: int
     chunk_tokens: int
+    neighbours: int  # chunks that follow each other in the text, and also in training
     negative: int
     pool_size: int
     noise: AliasTable
     sharers: int  # centres of a block that have the same negatives
     band: int  # in skip-gram, the places on each side of a centre that step together
     merge_bounds: Longs  # ranges of the bitmap's pages, a task each
+    boldness: float
     most_shares: Floats  # for each row, of the sum of the lanes' changes
     panel: int
     group: int
@@ -58,18 +66,21 @@ def make_recipe(settings: Settings, counts: Longs, kept: NDArray[np.float64]) ->
 
     sharers = BATCH if is_skipgram else _steps_at_once(BATCH, alpha)
     most_shares = np.append(_most_shares(LANES * as_word, is_cbow), np.ones(positions))
+    is_short = is_skipgram and chunk_words <= _SHORT_CHUNK_WORDS
     return Recipe(
         is_skipgram=Fixed(is_skipgram),
         is_positional=Fixed(positions > 0),
         positions=positions,
         most_threads=max(1, min(chunk_words // _WORDS_PER_THREAD, LANES)),
         chunk_tokens=int(chunk_words / max(kept.sum() / counts.sum(), _LEAST_KEPT_SHARE)),
+        neighbours=LANES if is_short else 1,
         negative=Fixed(negative),
         pool_size=pool_size,
         noise=alias_table(noise),
         sharers=Fixed(sharers if sharers == BATCH else min(sharers, LARGEST_PANEL)),
         band=_steps_at_once(_TARGETS_PER_SET, alpha),
         merge_bounds=_merge_bounds(np.append(draws, np.full(positions, np.inf))),
+        boldness=_SHORT_BOLDNESS if is_short else _BOLDNESS,
         most_shares=most_shares.astype(np.float32),
         panel=Fixed(min(sharers, LARGEST_PANEL)),
         group=even_length(negative, LARGEST_GROUP),

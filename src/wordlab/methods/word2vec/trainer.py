@@ -48,7 +48,7 @@ class NativeTrainer:
         lane_words = recipe.chunk_tokens + 2 * window
         lane_rows = 2 * lane_words + recipe.pool_size + recipe.positions
         self._lanes = make_lanes(model_rows, lane_rows, SPARE_ROWS, size)
-        self._copies = make_copies(self._lanes, recipe.merge_bounds, recipe.most_shares)
+        self._copies = make_copies(self._lanes, recipe)
         self._workspace = make_workspace(recipe, lane_words, window)
         self.state = [self._lanes.matrix[:model_rows]]
 
@@ -77,7 +77,7 @@ class NativeTrainer:
 
     def _schedule(self, epoch: int, first: int, stop: int) -> Schedule:
         turns = LANES * self._rounds
-        seed, order = _draw_epoch(self._settings["seed"], epoch, turns)
+        seed, order = _draw_epoch(self._settings["seed"], epoch, turns, self._recipe.neighbours)
         rates = learning_rate(self._settings, epoch + np.arange(first, stop) / turns)
         return Schedule(
             seed=seed,
@@ -100,7 +100,8 @@ def make_trainer(settings: Settings, inputs: Inputs, team: Team) -> NativeTraine
 
 
 @lru_cache(1)
-def _draw_epoch(seed: int, epoch: int, chunks: int) -> tuple[int, Longs]:
+def _draw_epoch(seed: int, epoch: int, chunks: int, neighbours: int) -> tuple[int, Longs]:
     """The seed of an epoch's draws, and the order of its chunks."""
     rng = np.random.default_rng([seed, 1, epoch])
-    return int(rng.integers(2**62)), rng.permutation(chunks)
+    seed, firsts = int(rng.integers(2**62)), rng.permutation(chunks // neighbours) * neighbours
+    return seed, np.add.outer(firsts, np.arange(neighbours)).ravel()
