@@ -71,7 +71,7 @@ wildcard_constraints:
 
 def planned(get):
     """A param, from the job's product. It takes `output`, so that Snakemake does not track it."""
-    return lambda wildcards, output: get(plan.products[wildcards.name])
+    return lambda wildcards, output: get(product_of(wildcards))
 
 
 def reads(get):
@@ -81,9 +81,7 @@ def reads(get):
 
 def made(get):
     """Inputs that are other products or downloads, which no date makes newer."""
-    return lambda wildcards: files_for(
-        plan.products[wildcards.name], get(plan.products[wildcards.name])
-    )
+    return lambda wildcards: files_for(plan.products[wildcards.name], get(product_of(wildcards)))
 
 
 def files_for(product, sources):
@@ -108,7 +106,7 @@ def option(name, values):
 
 
 def product_of(wildcards):
-    return plan.products.get(wildcards.get("name"))
+    return plan.products[wildcards.name]
 
 
 def threads_needed(wildcards):

@@ -7,6 +7,11 @@ from wordlab.corpus.stages import CLEAN_DUMP
 from wordlab.corpus.tokens.stages import COUNT_ARTICLES, TOKENISE, WRITE_SAMPLE
 
 
+def names_of(part):
+    first, more = part.pieces[0].path, len(part.pieces) - 1
+    return f"{first} and {more:,} more" if more else str(first)
+
+
 rule download:
     """Fetch a corpus or pretrained vectors. The rule knows only missing files, so none is fetched twice."""
     output:
@@ -65,8 +70,8 @@ rule count_articles:
         **REQUESTS,
     params:
         reads=reads(lambda count: count.part.inputs),
-        files=planned(lambda count: count.part.arguments),
-        label=planned(lambda count: count.part.label),
+        files=planned(lambda count: count.part.arguments()),
+        label=planned(lambda count: names_of(count.part)),
     message:
         "count the articles of {params.label}"
     shell:
@@ -92,11 +97,11 @@ rule tokenise:
         **REQUESTS,
     params:
         reads=reads(lambda ids: ids.part.inputs),
-        files=planned(lambda ids: ids.part.arguments),
+        files=planned(lambda ids: ids.part.arguments()),
         ratio=planned(lambda ids: ids.ratio),
         seed=planned(lambda ids: ids.seed),
         segment=planned(lambda ids: "--segment" * ids.segment),
-        label=planned(lambda ids: ids.part.label),
+        label=planned(lambda ids: names_of(ids.part)),
     message:
         "tokenise {params.label}"
     shell:
@@ -119,7 +124,7 @@ rule write_sample:
         **REQUESTS,
     params:
         reads=reads(lambda sample: sample.text.inputs),
-        files=planned(lambda sample: sample.text.arguments),
+        files=planned(lambda sample: sample.text.arguments()),
         ratio=planned(lambda sample: sample.ratio),
         seed=planned(lambda sample: sample.seed),
     message:

@@ -7,11 +7,12 @@
 # copy it there: summary.csv, categories.csv, vocabulary.csv, report.html, figures/, tables/,
 # samples/, and the scores in models/ and pretrained/.
 
-from wordlab.report.stages import REPORT, TABLES
+from wordlab.files.naming import digest
+from wordlab.report.stages import EXHIBIT_FOLDERS, REPORT, TABLES
 from wordlab.score.stages import SCORES_FILE
 from wordlab.terminal.run_summary import CLOSING_FILE
-from wordlab.workflow import views
 from wordlab.workflow.manifest import manifest
+from wordlab.workflow.places import RESULTS, SHOWN
 
 # Snakemake tells by its checksum that a small file has only a new date. So large ones are ancient.
 SCORE_FILES = ancient([file for scores in plan.scores.values() for file in scores.files])
@@ -67,24 +68,52 @@ rule write_report:
         " --threads {threads} --output results/work/reports/{wildcards.name}"
 
 
+SAMPLES = {
+    RESULTS / f"samples/{one.text.corpus.key}-r{one.ratio}-seed{one.seed}.txt": one.files[0]
+    for one in plan.all(products.SampleText).values()
+}
+SAMPLES_NAME = "samples-" + digest(sorted(map(str, SAMPLES.items())))[:8]
+EXHIBITS = [RESULTS / name for name in EXHIBIT_FOLDERS]
+
+
+def copies(folder, files):
+    return [(folder / Path(file).name, file) for file in files]
+
+
+def tables_view(wildcards, output):
+    """Each copy with its source, and the folders whose earlier files would look current."""
+    pairs = copies(RESULTS, plan.tables.files)
+    for scores in plan.scores.values():
+        pairs += copies(scores.scored.folder, scores.files)
+    cleared = {copy.parent for copy, _ in pairs} | {*EXHIBITS}
+    if not (SHOWN / SAMPLES_NAME).exists():
+        cleared.add(RESULTS / "samples")
+    return listed([pairs, sorted(cleared)])
+
+
+def report_view(wildcards, output):
+    names = [*EXHIBIT_FOLDERS, *REPORT.files, CLOSING_FILE]
+    return listed([[(RESULTS / name, plan.report.folder / name) for name in names], EXHIBITS])
+
+
 rule publish_tables:
     """Show these tables and scores, and take away an earlier report, which would look current."""
     input:
         plan.tables.files,
         SCORE_FILES,
     output:
-        str(views.tables_view(plan).listing),
+        str(SHOWN / plan.tables.name),
     log:
         f"results/logs/publish/{plan.tables.name}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        view=lambda w, output: listed(views.tables_view(plan)),
+        view=tables_view,
     message:
         "publish the tables"
     shell:
-        "wordlab-stage publish {log:q} --view {params.view}"
+        "wordlab-stage publish {log:q} --view {params.view} --output {output}"
 
 
 use rule publish_tables as publish_report with:
@@ -93,24 +122,24 @@ use rule publish_tables as publish_report with:
         f"{plan.report.folder}/{CLOSING_FILE}",
         rules.publish_tables.output,
     output:
-        str(views.report_view(plan).listing),
+        str(SHOWN / plan.report.name),
     log:
         f"results/logs/publish/{plan.report.name}.log",
     params:
-        view=lambda w, output: listed(views.report_view(plan)),
+        view=report_view,
     message:
         "publish the report"
 
 
 use rule publish_tables as publish_samples with:
     input:
-        expand(rules.write_sample.output, name=plan.all(products.SampleText)),
+        SAMPLES.values(),
         ancient(rules.publish_tables.output),
     output:
-        str(views.samples_view(plan).listing),
+        str(SHOWN / SAMPLES_NAME),
     log:
-        f"results/logs/publish/{views.samples_view(plan).listing.name}.log",
+        f"results/logs/publish/{SAMPLES_NAME}.log",
     params:
-        view=lambda w, output: listed(views.samples_view(plan)),
+        view=lambda wildcards, output: listed([[*SAMPLES.items()], [RESULTS / "samples"]]),
     message:
         "publish the samples"

@@ -25,11 +25,10 @@ rule cloze:
         parts=planned(lambda exam: [part.folder for part in exam.token_ids]),
         ratio=planned(lambda exam: exam.ratio),
         rule=planned(lambda exam: exam.rule),
-        seed=planned(lambda exam: exam.seed),
+        seed=planned(lambda exam: exam.token_ids[0].seed),
         stopwords=planned(lambda exam: option("--stopwords", [one.path for one in exam.stopwords])),
-        label=planned(lambda exam: exam.sample.corpus.label),
     message:
-        "set the cloze exam of {params.label}"
+        "set the cloze exam {wildcards.name}"
     shell:
         "wordlab-stage cloze {log:q} --reads {params.reads} --parts {params.parts}"
         " --ratio {params.ratio} --tokens {params.rule} --sample-seed {params.seed}"

@@ -10,11 +10,13 @@ from wordlab.workflow.publish import publish
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--view", type=Path, required=True, help="a views.View, as JSON")
-    listing, copies, cleared = read_json(parser.parse_args().view)
+    parser.add_argument("--view", type=Path, required=True, help="JSON: [copies, folders to clear]")
+    parser.add_argument("--output", type=Path, required=True, help="the list of what is published")
+    args = parser.parse_args()
     with plain_errors():
-        files = {Path(copy): Path(source) for copy, source in copies}
-        publish(files, [*map(Path, cleared)], Path(listing))
+        copies, cleared = read_json(args.view)
+        sources = {Path(copy): Path(source) for copy, source in copies}
+        publish(sources, [*map(Path, cleared)], args.output)
 
 
 if __name__ == "__main__":

@@ -150,7 +150,7 @@ def _text_and_methods(project, outputs):
     outputs["tokenise"] = _summaries(text.token_ids[0].folder, "*")
     outputs["clean_dump"] = _summaries(dump.text.dumps[0].folder, "*")
     outputs["write_sample"] = {"text": _summary(Path(written.files[0]))}
-    _run_script("count_articles", *text.text.arguments, "--output", ".")  # one part needs none
+    _run_script("count_articles", *text.text.arguments(), "--output", ".")  # one part needs none
     outputs["count_articles"] = _summary(Path("count.json"))
 
 

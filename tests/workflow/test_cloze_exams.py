@@ -22,7 +22,7 @@ def test_other_experiments_leave_the_exam_as_it_is(exams):
     (alone,) = exams()
     changes = {"ratio": [1, 0.95, 0.5], "sample_seed": [1, 42], "tokens": ["whitespace", "words"]}
     (among_others,) = exams(**changes, stopwords=["remove", "keep"])
-    assert (among_others.identity, among_others.seed) == (alone.identity, 42)
+    assert (among_others.identity, among_others.token_ids[0].seed) == (alone.identity, 42)
 
 
 def test_what_changes_the_exam(exams):
@@ -34,5 +34,5 @@ def test_what_changes_the_exam(exams):
 def test_a_corpus_that_shares_files_has_an_exam_of_its_own(exams):
     """The other's held-out articles have other draws here, and so are trained on."""
     first, second = exams(corpus=[["b.txt", "a.txt"], "a.txt"])
-    assert [len(exam.sample.corpus.files) for exam in (first, second)] == [2, 1]
+    assert [len(exam.token_ids[0].part.corpus.files) for exam in (first, second)] == [2, 1]
     assert first.folder != second.folder

@@ -1,5 +1,6 @@
 import http.server
 import re
+import subprocess
 import sys
 import threading
 from functools import partial
@@ -8,8 +9,6 @@ import psutil
 import pytest
 
 from tests.workflow.project import Project, wait_until, write_parts
-from wordlab.errors import WordlabError
-from wordlab.workflow import launcher
 
 
 @pytest.fixture
@@ -17,17 +16,15 @@ def project(tmp_path):
     return Project(tmp_path / "work")
 
 
-def test_init_writes_the_config_and_never_overwrites_one(tmp_path):
-    path = launcher.init(tmp_path)
-    assert "experiments:" in path.read_text()
-    path.write_text("mine")
-    with pytest.raises(WordlabError, match="exists already"):
-        launcher.init(tmp_path)
-    assert path.read_text() == "mine"
+def test_init_never_overwrites_a_config(project):
+    project.write({"config.yaml": "mine"})
+    project.command[-1] = "init"
+    assert "exists already" in project.run(succeeds=False)
+    assert (project.folder / "config.yaml").read_text() == "mine"
 
 
 def test_an_empty_folder_runs_the_starter_and_says_so(project):
-    launcher.init(project.folder)
+    subprocess.run([sys.executable, "-m", "wordlab", "init"], cwd=project.folder, check=True)
     (project.folder / "mine.yaml").write_text("experiments: {only: {}}\nbaseline: {epochs: 1}")
     output = project.run("samples", "--configfile", "mine.yaml")
     assert "This is the starter corpus" in output

@@ -102,7 +102,8 @@ def test_only_what_was_written_and_is_unchanged_is_replaced_or_removed(tmp_path)
         path.write_text("mine")
         with pytest.raises(WordlabError, match="move or delete it"):
             owned.require([path])
-    owned.remove_all(kept.parent, keep=[kept])
+    for path in {*owned.listed(kept.parent), foreign} - {kept}:
+        owned.remove(path)
     assert contents(tmp_path, "figures/*") == {kept: b"ours", edited: b"mine", foreign: b"mine"}
 
 

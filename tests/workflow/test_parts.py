@@ -63,7 +63,7 @@ def test_a_job_reads_what_the_corpus_holds(count):
         write(f"-my/@{number} é.txt", f"ox {number}\nemu\n")
     write("-my/z.csv", as_table(["elk"], ("year", "url", "-the body")))
     corpus = resolve("-my", {"article": "file", "text_column": "-the body"})
-    arguments = Text(corpus).arguments
+    arguments = Text(corpus).arguments()
     assert len(arguments) < 9
     files = FileList.from_arguments(file_list_parser("").parse_args(arguments))
     expected = "".join(f"ox {number} emu \n" for number in range(count)) + "elk\n"
@@ -75,5 +75,5 @@ def test_a_dumps_parts_are_read_by_line_whatever_the_settings():
     text = Text(corpus)
     for piece in text.pieces[:-1]:
         write(piece.path, gzip.compress(b'{"ox": 1}\nemu\n'))
-    blocks = FileList.from_arguments(file_list_parser("").parse_args(text.arguments)).blocks()
+    blocks = FileList.from_arguments(file_list_parser("").parse_args(text.arguments())).blocks()
     assert b"".join(blocks) == b'{"ox": 1}\nemu\n' * 11 + b"elk yak \n"

@@ -10,11 +10,12 @@ from tests.oracle import needs_gensim
 from tests.workflow.project import write_parts
 from wordlab.config.layers import load_config
 from wordlab.errors import WordlabError
-from wordlab.workflow.hooks import opening_lines
+from wordlab.workflow.hooks import introduce
 from wordlab.workflow.manifest import manifest
 from wordlab.workflow.places import WORKFLOW
 from wordlab.workflow.plan import Plan
 from wordlab.workflow.products import Cooccurrence
+from wordlab.workflow.resources import Needs
 
 
 @pytest.fixture
@@ -72,12 +73,13 @@ def test_a_missing_file_is_named_before_any_job(plan, config, message):
         plan(**config)
 
 
-def test_the_course_keeps_its_study_under_its_name_or_its_files_names(plan):
+def test_the_course_keeps_its_study_under_its_name_or_its_files_names(plan, capsys):
     Path("data/part_0.txt.gz").rename("wiki_texts_part_0.txt.gz")
     for corpus in ("course", "wiki_texts_part_0.txt.gz"):
         found = plan(corpus=corpus)
         assert "-skipgram-r0.2-" in found.baseline
-        assert opening_lines(found)[-1] == (
+        introduce(Needs(found, 2, 1000))
+        assert capsys.readouterr().err.splitlines()[-2] == (
             "The baseline uses 20% of the articles, under tokens: english. "
             "The experiments use 5% to 20% of the articles, under tokens: english."
         )

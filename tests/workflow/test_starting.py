@@ -13,7 +13,8 @@ import wordlab
 from tests.workflow.project import Project, write_parts
 from wordlab.api import runs
 from wordlab.errors import WordlabError
-from wordlab.workflow import hooks, launcher
+from wordlab.terminal.run_summary import next_command
+from wordlab.workflow import launcher
 from wordlab.workflow.places import WORKFLOW
 
 
@@ -98,8 +99,8 @@ def test_the_next_step_works_where_the_user_stands(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("MAKELEVEL", "1")
     monkeypatch.chdir(WORKFLOW)
-    assert hooks.next_command("-n") == 'make run ARGS="-n"'
+    assert next_command("-n", WORKFLOW) == 'make run ARGS="-n"'
     monkeypatch.chdir(tmp_path)
-    subprocess.run(hooks.next_command("--help"), shell=True, check=True, capture_output=True)
+    subprocess.run(next_command("--help", WORKFLOW), shell=True, check=True, capture_output=True)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
-    assert hooks.next_command("-n") == "wordlab run -n"
+    assert next_command("-n", WORKFLOW) == "wordlab run -n"

@@ -2,9 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from wordlab.commands import AddCommand
+from wordlab.errors import WordlabError
+from wordlab.files.atomic import atomic
 
 
 def add_commands(command: AddCommand) -> None:
@@ -21,9 +22,16 @@ def add_commands(command: AddCommand) -> None:
 
 
 def _init(_: argparse.Namespace) -> None:
-    from wordlab.workflow.launcher import init
+    from wordlab.config.yaml_file import LOCAL_CONFIG
+    from wordlab.workflow.places import WORKFLOW
 
-    print(f"Wrote {init(Path())}. Edit it, then: wordlab run")
+    if LOCAL_CONFIG.exists():
+        raise WordlabError(
+            f"{LOCAL_CONFIG}: exists already; move it away to start from the defaults"
+        )
+    with atomic(LOCAL_CONFIG) as partial:
+        partial.write_bytes((WORKFLOW / LOCAL_CONFIG).read_bytes())
+    print(f"Wrote {LOCAL_CONFIG}. Edit it, then: wordlab run")
 
 
 def _run(options: argparse.Namespace) -> None:

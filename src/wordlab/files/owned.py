@@ -37,11 +37,6 @@ class Owned:
         if old:
             self._note(path, new)
 
-    def remove_all(self, folder: Path, keep: Iterable[Path] = ()) -> None:
-        """Delete what wordlab wrote in `folder`, but for `keep`."""
-        for path in set(self.listed(folder)) - set(keep):
-            self.remove(path)
-
     def remove(self, path: Path) -> None:
         """Delete `path` if it is wordlab's."""
         if self.owns(path):

@@ -1,156 +1,101 @@
 """The time, memory and disk that each product will take. Speeds are midway between Zen 3 and 5."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from typing import NamedTuple
 
-from wordlab.cooccurrence.stages import INDEX_FILE
-from wordlab.corpus.formats import DUMP
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
 from wordlab.methods.common import matrix_bytes
 from wordlab.methods.declaration import Sizes
 from wordlab.vocabulary.stages import STATISTICS_FILE
 from wordlab.workflow import products
-from wordlab.workflow.parts import Piece, Pieces
+from wordlab.workflow.parts import UNKNOWN_BYTES
 from wordlab.workflow.plan import Plan
 
 MB = 10**6
-_PROCESS_MB = 400
-_KERNEL_START_SECONDS = 1.5
+_PROCESS_MB, _START_SECONDS = 400, 1
 _WAITING = 0.06  # what each further thread adds to the work. Assumed: 16 then do that of 8.4
-_UNKNOWN_BYTES = 200 * MB  # of a download
-_WORD_BYTES = 200  # of a distinct word, in memory
-
-# Tokens in a stored byte, by the file's last suffix. A dump is mostly markup.
-_TOKENS_PER_BYTE = {".gz": 0.48, ".zst": 0.48, ".bz2": 0.55, ".xz": 0.55, ".parquet": 0.3}
-_TOKENS_PER_PLAIN_BYTE = 0.16
-_DUMP_TEXT_SHARE = 0.3
-
-# In a second, on one thread.
-_CLEANED_TOKENS, _SCANNED_TOKENS, _TOKENISED_TOKENS = 1e6, 100e6, 20e6
-_ENCODED_TOKENS, _JOINED_TOKENS, _DISTINCT_WORDS = 65e6, 10e6, 0.65e6
-_COUNTED_PAIRS, _COMPARED_TOKENS, _SCORED_NUMBERS = 65e6, 20e6, 12e6
+_TEXT_BYTES, _ID_BYTES, _WORD_BYTES = 6.25, 4, 200  # of a token, of its id, of a word in memory
+# Tokens in a second, on one thread; then distinct words, pairs and a vector file's numbers.
+_CLEANED, _SCANNED, _TOKENISED, _ENCODED, _JOINED, _COMPARED = 1e6, 100e6, 20e6, 65e6, 10e6, 20e6
+_FILTERED, _COUNTED, _SCORED = 0.65e6, 65e6, 12e6
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     seconds: float = 0  # on one thread, start-up apart
     memory: float = 0  # bytes, beyond the process itself and mapped files
     disk: float = 0  # bytes kept
     scratch: float = 0  # bytes on disk only while the job runs
     parallel: bool = False
-    start_seconds: float = 0.35
 
     def wall_seconds(self, threads: int) -> float:
-        return self.start_seconds + self.seconds * (1 + _WAITING * (threads - 1)) / threads
+        return _START_SECONDS + self.seconds * (1 + _WAITING * (threads - 1)) / threads
 
     @property
     def memory_mb(self) -> int:
         return math.ceil(_PROCESS_MB + self.memory / MB)
 
 
-def cost_of(product: products.Product | None, plan: Plan) -> Cost:
+def cost_of(product: products.Product, plan: Plan) -> Cost:
     match product:
         case products.CleanedDump():
-            pieces = (piece for text in plan.texts for piece in text.pieces)
-            tokens = _tokens_of(piece for piece in pieces if piece.origin is product)
-            disk = tokens / _TOKENS_PER_BYTE[".gz"]
-            return Cost(tokens / _CLEANED_TOKENS, min(tokens * 100, 800 * MB), disk, parallel=True)
+            size = sum(p.text_bytes for t in plan.texts for p in t.pieces if p.origin is product)
+            seconds = size / _TEXT_BYTES / _CLEANED
+            return Cost(seconds, min(16 * size, 800 * MB), size / 3, size, parallel=True)
         case products.ArticleCount(part):
-            return Cost(_tokens(part) / _SCANNED_TOKENS)
-        case products.TokenIds(part, _, ratio):
-            kept = _tokens(part) * ratio
-            seconds = _tokens(part) / _SCANNED_TOKENS + kept / _TOKENISED_TOKENS
-            return Cost(seconds, 4 * _frequent_words(kept) * _WORD_BYTES, 4 * kept, parallel=True)
-        case products.SampleText(text, _, ratio):
-            size = _tokens(text) * ratio / _TOKENS_PER_PLAIN_BYTE
-            return Cost(_tokens(text) / _SCANNED_TOKENS, disk=size)
+            return Cost(part.text_bytes / _TEXT_BYTES / _SCANNED)
+        case products.SampleText(text, ratio):
+            return Cost(text.text_bytes / _TEXT_BYTES / _SCANNED, disk=text.text_bytes * ratio)
+        case products.TokenIds(part, ratio):
+            tokens = part.text_bytes / _TEXT_BYTES * ratio
+            seconds = tokens / ratio / _SCANNED + tokens / _TOKENISED
+            return Cost(seconds, _distinct(tokens) * _WORD_BYTES, tokens * _ID_BYTES, parallel=True)
         case products.Sample():
             tokens, joins = _sizes(product).tokens, product.settings["phrases"]
-            distinct = 4 * _frequent_words(tokens)
-            seconds = tokens / (_JOINED_TOKENS if joins else _ENCODED_TOKENS)
-            memory = distinct * _WORD_BYTES + joins * 150 * MB
-            return Cost(
-                seconds + distinct / _DISTINCT_WORDS, memory, 4 * tokens, joins * 6 * tokens, True
-            )
+            seconds = tokens / (_JOINED if joins else _ENCODED) + _distinct(tokens) / _FILTERED
+            memory = _distinct(tokens) * _WORD_BYTES + joins * 150 * MB
+            return Cost(seconds, memory, tokens * _ID_BYTES, joins * 6 * tokens, parallel=True)
         case products.Cooccurrence(sample, window):
-            pairs, size = _sizes(sample).tokens * window, 4 * _records(product)
-            memory = min(plan.config["memory_mb"] * 2**20, 24 * pairs)
-            return Cost(pairs / _COUNTED_PAIRS, memory, size, size, True, _KERNEL_START_SECONDS)
+            sizes = _sizes(sample, window)
+            memory = min(plan.config["memory_mb"] * 2**20, 24 * sizes.tokens * window)
+            size = 4 * sizes.records
+            return Cost(sizes.tokens * window / _COUNTED, memory, size, size, parallel=True)
         case products.PlannedModel(sample, counts, settings):
-            sizes = _sizes(sample)._replace(records=_records(counts) if counts else 0)
-            method, matrix = method_for(settings), matrix_bytes(settings, sizes)
+            sizes, method = _sizes(sample, counts.window if counts else 0), method_for(settings)
             seconds, memory = method.cost(method.settled(settings, sizes), sizes)
-            memory += sizes.words * _WORD_BYTES
-            # While a checkpoint is replaced there are two, each of both matrices.
-            return Cost(seconds, memory, matrix, 4 * matrix, True, _KERNEL_START_SECONDS)
-        case products.Cloze(sample, _, ratio):
-            held_out = min((sample.corpus.size or math.inf) / 20, 16 * MB)
-            tokens = _tokens(sample.text) * ratio
-            memory = 25 * held_out + 4 * _frequent_words(tokens) * _WORD_BYTES
-            return Cost(
-                held_out / (5 * MB) + tokens / _COMPARED_TOKENS, memory, 3 * MB, start_seconds=1.5
-            )
-        case products.Scores(scored):
-            numbers = _numbers(scored)  # scoring holds three copies of them
-            return Cost(numbers / _SCORED_NUMBERS, 12 * numbers, 10 * MB, start_seconds=1.5)
+            size = matrix_bytes(settings, sizes)  # two checkpoints at once hold four times that
+            return Cost(seconds, memory + sizes.words * _WORD_BYTES, size, 4 * size, parallel=True)
+        case products.Cloze([ids, *_], ratio):
+            size = ids.part.text.text_bytes
+            held_out, tokens = min(size / 20, 16 * MB), size / _TEXT_BYTES * ratio
+            memory = 25 * held_out + _distinct(tokens) * _WORD_BYTES
+            return Cost(held_out / (5 * MB) + tokens / _COMPARED, memory, 3 * MB)
+        case products.Scores(products.PlannedModel(sample, _, settings)):
+            numbers = _sizes(sample).words * settings["vector_size"]
+            return Cost(numbers / _SCORED, 12 * numbers, 10 * MB)  # three copies of them
+        case products.Scores(products.Pretrained(vectors=file)):
+            numbers = (file.stat().st_size if file.is_file() else UNKNOWN_BYTES) / 3
+            return Cost(numbers / _SCORED, 12 * numbers, 10 * MB)
         case products.Report():
-            largest = max(_numbers(one.scored) for one in plan.scores.values())
-            return Cost(2.5 + len(plan.scores) / 10, 200 * MB + 12 * largest, 20 * MB)
+            largest = max(cost_of(scores, plan).memory for scores in plan.scores.values())
+            return Cost(2.5 + len(plan.scores) / 10, 200 * MB + largest, 20 * MB)
     return Cost()
 
 
-def download_bytes(plan: Plan) -> float:
-    pieces = (piece for text in plan.texts for piece in text.pieces)
-    expected = {piece.source.path: piece.source.size for piece in pieces}
-    missing = (one.path for one in plan.downloads.values() if not one.path.exists())
-    return sum(_UNKNOWN_BYTES if (size := expected.get(path)) is None else size for path in missing)
+def _distinct(tokens: float) -> float:
+    """Words, by Heaps' law as fitted on Wikipedia. A quarter are seen five times or more."""
+    return 35 * tokens**0.54
 
 
-@cache
-def _tokens(pieces: Pieces) -> float:
-    return _tokens_of(pieces.pieces)
-
-
-def _tokens_of(pieces: Iterable[Piece]) -> float:
-    total = 0.0
-    for piece in pieces:
-        path, size = piece.source.path, piece.source.size
-        if size is None:
-            size = path.stat().st_size if path.is_file() else _UNKNOWN_BYTES
-        text = size * piece.share * (_DUMP_TEXT_SHARE if piece.source.format is DUMP else 1)
-        total += text * _TOKENS_PER_BYTE.get(path.suffix.lower(), _TOKENS_PER_PLAIN_BYTE)
-    return total
-
-
-def _frequent_words(tokens: float) -> float:
-    """Those seen five times or more, by Heaps' law as fitted on Wikipedia: a quarter of all."""
-    return 8.7 * tokens**0.54
-
-
-def _sizes(sample: products.Sample) -> Sizes:
-    """Counted if the sample is built, and otherwise estimated from its files' sizes."""
+def _sizes(sample: products.Sample, window: int = 0) -> Sizes:
+    """Counted if the sample is built, and otherwise estimated. Records grow as on Wikipedia."""
     if (path := sample.folder / STATISTICS_FILE).exists():
-        statistics = read_json(path)
-        return Sizes(statistics["tokens"], statistics["vocabulary"])
-    settings = sample.settings
-    tokens = min(_tokens(sample.text) * settings["ratio"], settings["max_tokens"] or math.inf)
-    words = _frequent_words(tokens) * (5 / max(settings["min_count"], 1)) ** 0.7
-    return Sizes(tokens, min(words, settings["max_final_vocab"] or math.inf))
-
-
-def _records(counts: products.Cooccurrence) -> float:
-    """Counted if they are built, and otherwise by their growth on Wikipedia."""
-    if (path := counts.folder / INDEX_FILE).exists():
-        return read_json(path)["records"]
-    tokens, words, _ = _sizes(counts.sample)
-    expected = 250 * tokens**0.735 * (counts.window / 10) ** 0.75
-    return min(expected, 2 * counts.window * tokens, words**2)
-
-
-def _numbers(scored: products.PlannedModel | products.Pretrained) -> float:
-    if isinstance(scored, products.PlannedModel):
-        return _sizes(scored.sample).words * scored.settings["vector_size"]
-    return (scored.vectors.stat().st_size if scored.vectors.is_file() else _UNKNOWN_BYTES) / 3
+        tokens, words = map(read_json(path).get, ("tokens", "vocabulary"))
+    else:
+        settings = sample.settings
+        tokens = sample.text.text_bytes / _TEXT_BYTES * settings["ratio"]
+        tokens = min(tokens, settings["max_tokens"] or math.inf)
+        words = _distinct(tokens) / 4 * (5 / max(settings["min_count"], 1)) ** 0.7
+        words = min(words, settings["max_final_vocab"] or math.inf)
+    records = min(250 * tokens**0.735 * (window / 10) ** 0.75, 2 * window * tokens, words**2)
+    return Sizes(tokens, words, records)

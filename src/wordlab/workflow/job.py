@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import TextIO
 
 from wordlab.errors import WordlabError, plain_errors
+from wordlab.files.locks import lock
 from wordlab.files.naming import digest
 from wordlab.workflow.inputs import Input, fingerprints, read_inputs, stamped
-from wordlab.workflow.lifetime import end_with, lock_job
+from wordlab.workflow.lifetime import RUN_VARIABLE, end_with
 from wordlab.workflow.places import PACKAGE, WORKFLOW
 
 ERROR_MARK = "wordlab: error: "
@@ -28,21 +29,21 @@ ERROR_MARK = "wordlab: error: "
 def provide_command(in_conda: bool) -> None:
     """Let the rules find `wordlab-stage`. No path is in their text, so a move changes no rule."""
     os.environ["PATH"] += f"{os.pathsep}{WORKFLOW / 'scripts'}"
-    os.environ["WORDLAB_RUN"] = str(os.getpid())
+    os.environ[RUN_VARIABLE] = str(os.getpid())
     os.environ["WORDLAB_PYTHON"] = "python" if in_conda else sys.executable
     os.environ["WORDLAB_PACKAGE"] = str(_package_alone()) if in_conda else ""
 
 
 def main() -> None:
     scripts, stage, log_name, *arguments = sys.argv[1:]
-    end_with(int(os.environ["WORDLAB_RUN"]))
+    end_with(int(os.environ[RUN_VARIABLE]))
     # A stage makes little garbage, and the search for it slows every import and the exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.pop("MPLBACKEND", None)  # a notebook's is not installed for a job to use
     log_path = Path(log_name)
     with plain_errors():
-        lock_job(log_path.with_name(f".{log_path.name}.lock"))
+        lock(log_path.with_name(f".{log_path.name}.lock"))  # a copy can outlive its run
         with log_path.open("w", encoding="utf-8", errors="backslashreplace") as log:
             if cause := _run(f"{scripts}/{stage}.py", arguments, log):
                 # The run prints it from here: once, though several jobs may share a cause.

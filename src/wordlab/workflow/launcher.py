@@ -1,22 +1,24 @@
-"""`wordlab run` and `wordlab init`: the packaged workflow, in any folder."""
+"""`wordlab run`: the packaged workflow, in any folder."""
 
 import gc
 import os
+import signal
+import threading
 from contextlib import chdir, suppress
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from wordlab.config.yaml_file import LOCAL_CONFIG, read_config
+from wordlab.config.yaml_file import read_config
 from wordlab.errors import WordlabError
-from wordlab.files.atomic import atomic
 from wordlab.machine import usable_cores
 from wordlab.terminal.progress import tell
 from wordlab.workflow import narration
-from wordlab.workflow.lifetime import CALLER_VARIABLE, end_with, on_interrupt
+from wordlab.workflow.lifetime import CALLER_VARIABLE, end_with, kill_children
 from wordlab.workflow.places import WORKFLOW
 
-_PUBLISHED = {"results/summary.csv": "tables", "results/report.html": "report"}
+_SLURM = "profiles/slurm"
 _TAKE_PAIRS = ["--config", "-C", "--resources", "--default-resources"]
 _TAKE_PAIRS += ["--set-resources", "--set-threads"]
 _TAKE_FILES = ("--configfile", "--configfiles")
@@ -37,14 +39,14 @@ def run(args: list[str]) -> int:
         read_config(path)
     for pair in options.config or []:
         _check_pair(pair)
-    if not (options.cores or options.jobs) and options.executor in (None, "local"):
-        options.cores = usable_cores()
-    if options.executor in (None, "local"):
+    if is_local := options.executor in (None, "local"):
+        options.cores = options.cores or (None if options.jobs else usable_cores())
         # The default limit sets a timer for every job, which renews itself while any job waits.
         options.max_jobs_per_timespan = None
     if not (options.dryrun or options.verbose or options.printshellcmds or options.logger):
         options.logger = ["wordlab"]
-    on_interrupt(_announce_interrupt)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, partial(_interrupt, is_local))
     gc.set_threshold(2000)  # this process lives long, unlike those of the other commands
     succeeded = args_to_api(options, parser)
     if succeeded and narration.idle.is_set():
@@ -61,7 +63,10 @@ def snakemake_arguments(args: list[str]) -> list[str]:
     targets: list[str] = []
     others: list[str] = []
     option = ""
-    for arg in _with_packaged_profile([_PUBLISHED.get(arg, arg) for arg in args]):
+    slurm = _SLURM if Path(_SLURM).exists() else str(WORKFLOW / _SLURM)
+    meant = {_SLURM: slurm, f"{_SLURM}/": slurm, f"--profile={_SLURM}": f"--profile={slurm}"}
+    meant |= {"results/summary.csv": "tables", "results/report.html": "report"}
+    for arg in (meant.get(arg, arg) for arg in args):
         option = arg if arg.startswith("-") else option
         known = arg in narration.TARGETS or arg.startswith("results/")
         after_pairs = option in _TAKE_PAIRS and "=" not in arg
@@ -71,19 +76,15 @@ def snakemake_arguments(args: list[str]) -> list[str]:
     return [*ours, *targets, *others]
 
 
-def init(folder: Path) -> Path:
-    """Write the commented default config into `folder`."""
-    path = folder / LOCAL_CONFIG
-    if path.exists():
-        raise WordlabError(f"{path}: exists already; move it away to start from the defaults")
-    with atomic(path) as partial:
-        partial.write_bytes((WORKFLOW / LOCAL_CONFIG).read_bytes())
-    return path
-
-
-def _announce_interrupt() -> None:
-    narration.interrupted.set()
-    tell(f"\nInterrupted. {narration.GOES_ON}")
+def _interrupt(is_local: bool, *_: object) -> None:
+    if not narration.interrupted.is_set():  # one Ctrl-C can come from the terminal and the caller
+        narration.interrupted.set()
+        tell(f"\nInterrupted. {narration.GOES_ON}")
+        if is_local:  # a notebook signals this process alone, and Snakemake would wait for its jobs
+            later = threading.Timer(1, kill_children)
+            later.daemon = True
+            later.start()
+        raise KeyboardInterrupt
 
 
 def _check_pair(pair: str) -> None:
@@ -99,14 +100,6 @@ def _check_pair(pair: str) -> None:
         from wordlab.config.schema import checked
 
         checked({key: None}, "--config")
-
-
-def _with_packaged_profile(args: list[str]) -> list[str]:
-    """`--profile profiles/slurm` means the packaged one in a folder that has none."""
-    name = "profiles/slurm"
-    packaged = name if Path(name).exists() else str(WORKFLOW / name)
-    spellings = {name: packaged, f"{name}/": packaged, f"--profile={name}": f"--profile={packaged}"}
-    return [spellings.get(arg, arg) for arg in args]
 
 
 def _find_a_cache() -> None:

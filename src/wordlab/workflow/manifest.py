@@ -12,6 +12,10 @@ def manifest(plan: Plan) -> dict[str, Any]:
     """A `folder` is where the scores are."""
     corpora = [text.corpus for text in plan.texts]
     label_of = labels(corpora)
+    files = {
+        name: {"folder": str(scores.folder), "vectors": str(scores.scored.vectors)}
+        for name, scores in plan.scores.items()
+    }
     return {
         "baseline": plan.baseline,
         "experiments": [
@@ -23,22 +27,13 @@ def manifest(plan: Plan) -> dict[str, Any]:
                 "settings": model.settings,
                 "corpus": label_of[model.sample.corpus.key],
                 "starter": model.sample.corpus.starter,
-                "folder": str(plan.scores[name].folder),
-                "vectors": str(model.vectors),
                 "sample": str(model.sample.folder),
+                **files[name],
             }
             for name, model in plan.models.items()
         },
-        "pretrained": {
-            name: {
-                "source": one.source,
-                "vectors": str(one.vectors),
-                "folder": str(plan.scores[name].folder),
-            }
-            for name, one in plan.pretrained.items()
-        },
+        "pretrained": {name: files[name] for name in plan.pretrained},
         "reading": [line for corpus in corpora for line in describe(corpus)],
-        "exam": plan.config["exam"],
         "questions": [str(one.path) for one in plan.questions],
-        "report": plan.config["report"],
+        **{key: plan.config[key] for key in ("exam", "report")},
     }

@@ -11,3 +11,4 @@ WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 RESULTS = Path("results")
 WORK = RESULTS / "work"
 STATE = RESULTS / STATE_FOLDER
+SHOWN = STATE / "shown"  # a list of the published files, under the name of what they show

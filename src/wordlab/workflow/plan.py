@@ -1,18 +1,11 @@
 """From a config to all the products that it asks for."""
 
-import re
-from functools import cached_property
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from wordlab.config.grid import (
-    NO_STOP_WORD_FILE,
-    SAMPLE_DEFAULTS,
-    Settings,
-    completed,
-    expand,
-    with_corpus_defaults,
-)
+from wordlab.config import grid
+from wordlab.config.grid import NO_STOP_WORD_FILE, Settings
 from wordlab.corpus.find.description import describe
 from wordlab.corpus.find.origins import gensim_download
 from wordlab.corpus.find.sources import resolve
@@ -22,23 +15,14 @@ from wordlab.files.streams import COMPRESSIONS
 from wordlab.methods import method_for
 from wordlab.score.exams import check_exams, exam_names
 from wordlab.score.outcomes import predictions_file
+from wordlab.vocabulary.filters import is_segmented
 from wordlab.vocabulary.stop_words import read_stopwords
-from wordlab.workflow.inputs import Input, existing, stamped
+from wordlab.workflow import products
+from wordlab.workflow.inputs import existing, stamped
 from wordlab.workflow.manifest import manifest
 from wordlab.workflow.parts import Text
-from wordlab.workflow.products import (
-    Cloze,
-    Cooccurrence,
-    PlannedModel,
-    Pretrained,
-    Product,
-    Report,
-    Sample,
-    SampleText,
-    Scores,
-    Tables,
-    TokenIds,
-)
+from wordlab.workflow.places import RESULTS
+from wordlab.workflow.products import PlannedModel, Pretrained, Product, Sample
 
 
 class Plan:
@@ -46,54 +30,46 @@ class Plan:
         self.products: dict[str, Product] = {}
         self._texts: dict[str, Text] = {}
         self._other_files = _other_files(config)
-        try:
+        course = starter = False
+        with suppress(WordlabError):  # it is told by a model that needs this corpus, if any does
             corpus = self._text(config["baseline"]).corpus
             course, starter = corpus.is_course, corpus.starter
-        except WordlabError:  # it is told by the first model that needs this corpus, if any does
-            course = starter = False
-        self.config = config = with_corpus_defaults(config, course, starter)
+        self.config = config = grid.with_corpus_defaults(config, course, starter)
 
-        grid = {name: [*map(self._model, rows)] for name, rows in expand(config).items()}
         self.experiments = {
-            name: [*dict.fromkeys(self._add(model).name for model in models)]
-            for name, models in grid.items()
+            name: [*dict.fromkeys(self._add_model(settings).name for settings in rows)]
+            for name, rows in grid.expand(config).items()
         }
-        self.models = self.all(PlannedModel)
-        for model in self.models.values():
-            model.sample = self._add(model.sample)
-            model.cooccurrence = model.cooccurrence and self._add(model.cooccurrence)
-        self.samples = self.all(Sample)
+        self.models, self.samples = self.all(PlannedModel), self.all(Sample)
+        self.baseline: str | None = None  # the name of its model, if an experiment holds it
+        with suppress(WordlabError):
+            name = self._model(grid.completed(config["baseline"])).name
+            self.baseline = name if name in self.models else None
+        baseline = self.models[self.baseline or next(iter(self.models))].sample
         self.texts = [*dict.fromkeys(sample.text for sample in self.samples.values())]
-        self._add_text_stages()
+        exams = {text: self._add_text_stages(text, baseline) for text in self.texts}
 
         self.pretrained = _pretrained(config["pretrained"])
-        self.questions = [
-            existing(text, "questions", folder_too=True)
-            for text in dict.fromkeys(config["questions"])
-        ]
-        self.scores = self._add_scores()
-        self.tables = self._add(Tables(manifest(self)))
-        local = (text.corpus for text in self.texts if not text.corpus.downloads)
-        self.report = self._add(Report(self.tables, [*map(str, map(describe, local))]))
+        listed = dict.fromkeys(config["questions"])
+        self.questions = [existing(text, "questions", folder_too=True) for text in listed]
+        paths = [one.path for one in self.questions]
+        check_exams(paths, config["exam"])
+        self.predictions = [*map(predictions_file, exam_names(paths))]
+        self.scores: dict[str, products.Scores] = {}
+        for name, one in {**self.models, **self.pretrained}.items():
+            cloze = exams[one.sample.text if isinstance(one, PlannedModel) else baseline.text]
+            scores = products.Scores(one, cloze, self.questions, self.predictions)
+            self.scores[name] = self._add(scores)
+
+        files = [one.file for one in self.pretrained.values()]
+        files += [file for text in self.texts for file in text.sources]
+        self.downloads = {file.path.name: file for file in files if file.source}
+        self.tables = self._add(products.Tables(manifest(self)))
+        local = [line for t in self.texts if not t.corpus.downloads for line in describe(t.corpus)]
+        self.report = self._add(products.Report(self.tables, local))
 
     def all[Kind: Product](self, kind: type[Kind]) -> dict[str, Kind]:
         return {name: one for name, one in self.products.items() if isinstance(one, kind)}
-
-    @cached_property
-    def baseline(self) -> str | None:
-        """The name of the baseline's model, if an experiment holds it."""
-        try:
-            name = self._model(completed(self.config["baseline"])).name
-        except WordlabError:
-            return None
-        return name if name in self.models else None
-
-    @property
-    def downloads(self) -> dict[str, Input]:
-        files = [one.file for one in self.pretrained.values()]
-        for text in self.texts:
-            files += [*text.inputs, *(cleaned.dump for cleaned in text.dumps)]
-        return {file.path.name: file for file in files if file.source}
 
     def _add[Kind: Product](self, product: Kind) -> Kind:
         return cast("Kind", self.products.setdefault(product.name, product))
@@ -107,70 +83,52 @@ class Plan:
         return self._texts[asked]
 
     def _model(self, settings: Settings) -> PlannedModel:
-        text = self._text(settings)
+        text, stopwords = self._text(settings), []
         settings = settings | text.corpus.reading | {"corpus": text.corpus.key}
-        stopwords = []
-        if settings["stopwords"] not in NO_STOP_WORD_FILE:
-            hint = "; give keep, remove or a file of words"
-            stopwords.append(existing(settings["stopwords"], "stopwords", hint))
-        sample = Sample(text, {key: settings[key] for key in SAMPLE_DEFAULTS}, stopwords)
+        if (file := settings["stopwords"]) not in NO_STOP_WORD_FILE:
+            stopwords.append(existing(file, "stopwords", "; give keep, remove or a file of words"))
+        sample = Sample(text, {key: settings[key] for key in grid.SAMPLE_DEFAULTS}, stopwords)
         window = method_for(settings).cooccurrence_window(settings)
-        return PlannedModel(sample, Cooccurrence(sample, window) if window else None, settings)
+        counts = products.Cooccurrence(sample, window) if window else None
+        return PlannedModel(sample, counts, settings)
 
-    def _add_text_stages(self) -> None:
-        for text in self.texts:
-            for product in [*text.dumps, *text.parts[-1].earlier]:
-                self._add(product)
-        for sample in self.samples.values():
-            if sample.stopwords:  # a fault in the file is told before any job
-                read_stopwords(sample.settings["stopwords"], sample.settings["tokens"])
-            seed, ratio = sample.settings["sample_seed"], sample.settings["ratio"]
-            sample.token_ids = self._add_token_ids(sample, ratio)
-            self._add(SampleText(sample.text, seed, ratio))
+    def _add_model(self, settings: Settings) -> PlannedModel:
+        model = self._model(settings)
+        if model.sample.stopwords and model.sample.name not in self.products:
+            read_stopwords(settings["stopwords"], settings["tokens"])  # to tell its faults now
+        model.sample = self._add(model.sample)
+        model.cooccurrence = model.cooccurrence and self._add(model.cooccurrence)
+        return self._add(model)
 
-    def _add_token_ids(self, sample: Sample, ratio: float) -> list[TokenIds]:
-        """The smallest finished pass that holds this ratio, or else one that serves them all."""
-        text, (seed, segment) = sample.text, sample.pass_settings
-        names = " ".join(folder.name for folder in TokenIds.place.glob(f"{text.label}-r*-part0-*"))
-        begun = sorted({*map(float, re.findall(r"-r(\d\.\d+)-part0-", names))})
-        for other in [*(one for one in begun if one >= ratio), max(self._ratios(sample))]:
-            found = [TokenIds(part, seed, float(other), segment) for part in text.parts]
-            if all(one.exists() for one in found):
-                break
-        return [*map(self._add, found)]
+    def _add_text_stages(self, text: Text, baseline: Sample) -> products.Cloze:
+        """The passes over a corpus, and its exam, which follows the sample most like `baseline`."""
 
-    def _ratios(self, sample: Sample) -> list[float]:
-        alike = (one for one in self.samples.values() if one.text is sample.text)
-        return [one.settings["ratio"] for one in alike if one.pass_settings == sample.pass_settings]
-
-    def _add_scores(self) -> dict[str, Scores]:
-        """By the name of what is scored. Pretrained vectors sit the baseline's cloze exam."""
-        paths = [one.path for one in self.questions]
-        check_exams(paths, self.config["exam"])
-        self.predictions = [*map(predictions_file, exam_names(paths))]
-        baseline = self.models[self.baseline or next(iter(self.models))].sample
-        exams = {text: self._add(self._cloze(text, baseline)) for text in self.texts}
-        sat: list[tuple[PlannedModel | Pretrained, Cloze]]
-        sat = [(model, exams[model.sample.text]) for model in self.models.values()]
-        sat += [(one, exams[baseline.text]) for one in self.pretrained.values()]
-        return {
-            one.name: self._add(Scores(one, cloze, self.questions, self.predictions))
-            for one, cloze in sat
-        }
-
-    def _cloze(self, text: Text, baseline: Sample) -> Cloze:
-        """A corpus's exam follows its sample that is most like the baseline."""
+        def ratios(like: Sample) -> list[float]:
+            return [one.settings["ratio"] for one in samples if _pass_of(one) == _pass_of(like)]
 
         def unlikeness(sample: Sample) -> list[bool]:
-            wanted = self.config["baseline"]
-            differs = [sample.settings[key] != wanted[key] for key in ("sample_seed", "tokens")]
-            return [*differs, sample is not baseline]
+            keys = ("sample_seed", "tokens")
+            return [sample.settings[key] != baseline.settings[key] for key in keys]
 
         samples = [sample for sample in self.samples.values() if sample.text is text]
-        stopwords = sorted({file for sample in samples for file in sample.stopwords})
+        for product in [*text.dumps, *text.parts[-1].earlier]:
+            self._add(product)
+        for sample in samples:
+            ratio, (seed, segment) = max(ratios(sample)), _pass_of(sample)
+            ids = (products.TokenIds(part, ratio, seed, segment) for part in text.parts)
+            sample.token_ids = [*map(self._add, ids)]
+            self._add(products.SampleText(text, sample.settings["ratio"], seed))
         sample = min(samples, key=unlikeness)
-        ratio = max((one for one in self._ratios(sample) if one < 1), default=0)
-        return Cloze(sample, stopwords, ratio, self._add_token_ids(sample, ratio))
+        ratio = max((one for one in ratios(sample) if one < 1), default=0)
+        # `words` keeps all that the narrower rules do. Text that is already split stays so.
+        rule = "whitespace" if sample.settings["tokens"] == "whitespace" else "words"
+        stopwords = sorted({file for sample in samples for file in sample.stopwords})
+        return self._add(products.Cloze(sample.token_ids, ratio, rule, stopwords))
+
+
+def _pass_of(sample: Sample) -> tuple[int, bool]:
+    """Samples of one corpus that agree on these are cut from the same token ids."""
+    return sample.settings["sample_seed"], is_segmented(sample.settings["tokens"])
 
 
 def _other_files(config: dict[str, Any]) -> list[str]:
@@ -192,5 +150,5 @@ def _pretrained(sources: list[str]) -> dict[str, Pretrained]:
             name = name.removesuffix(suffix)
         if name in found or name == "unnamed":
             name += f"-{digest(source)[:8]}"
-        found[name] = Pretrained(name, source, file)
+        found[name] = Pretrained(RESULTS / "pretrained" / name, file.path, file.identity, file)
     return found

@@ -6,11 +6,10 @@ So a product that exists is up to date, and a changed setting, file or revision 
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from wordlab.config.grid import Settings, distinctive
 from wordlab.cooccurrence.stages import COOCCUR
-from wordlab.corpus.find.sources import Corpus
 from wordlab.corpus.stages import CLEAN_DUMP
 from wordlab.corpus.tokens.stages import COUNT_ARTICLES, TOKENISE, WRITE_SAMPLE
 from wordlab.files.naming import digest, slug
@@ -19,16 +18,17 @@ from wordlab.methods import method_for
 from wordlab.report.stages import REPORT, TABLES
 from wordlab.score.stages import CLOZE, SCORE
 from wordlab.training.stages import TRAIN, VECTORS_FILE
-from wordlab.vocabulary.filters import is_segmented
 from wordlab.vocabulary.stages import VOCABULARY
 from wordlab.workflow.inputs import Input
 from wordlab.workflow.places import RESULTS, WORK
 
 if TYPE_CHECKING:
+    from wordlab.corpus.find.sources import Corpus
     from wordlab.workflow.parts import Part, Text
 
 _SHORT_NAMES = {"ratio": "r", "vector_size": "d", "window": "w"}
 _USUAL_RULES = [("tokens", "words"), ("tokens", "english")]
+# What is cut from token ids is the same whichever ratio and parts they were made with.
 _TEXT_REVISIONS = COUNT_ARTICLES.revision, TOKENISE.revision
 
 
@@ -36,21 +36,21 @@ class Product:
     stage: ClassVar[Stage]
     place: ClassVar[Path]
 
-    def described(self) -> tuple[Any, ...]:
+    def naming(self) -> tuple[Any, ...]:
         """The readable start of its name, then all that it depends on but its own revision."""
         raise NotImplementedError
 
     @cached_property
     def identity(self) -> str:
-        return digest(self.described()[1:], self.stage.revision)
+        return digest(self.naming()[1:], self.stage.revision)
 
     @cached_property
-    def name(self) -> str:
-        return f"{self.described()[0][:120]}-{self.identity[:8]}"
+    def folder(self) -> Path:
+        return self.place / f"{self.naming()[0][:120]}-{self.identity[:8]}"
 
     @property
-    def folder(self) -> Path:
-        return self.place / self.name
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def files(self) -> list[str]:
@@ -65,7 +65,7 @@ class CleanedDump(Product):
     stage, place = CLEAN_DUMP, RESULTS / "dumps"
     dump: Input
 
-    def described(self) -> tuple[Any, ...]:
+    def naming(self) -> tuple[Any, ...]:
         return slug(self.dump.path.name.partition(".")[0]), self.dump.identity
 
 
@@ -74,35 +74,32 @@ class ArticleCount(Product):
     stage, place = COUNT_ARTICLES, WORK / "counts"
     part: Part
 
-    def described(self) -> tuple[Any, ...]:
-        return f"{self.part.text.label}-part{self.part.number}", self.part.identity
+    def naming(self) -> tuple[Any, ...]:
+        return self.part.label, self.part.identity
 
 
 @dataclass(eq=False)
 class TokenIds(Product):
-    """One part's sampled articles. They serve every ratio up to this one."""
-
     stage, place = TOKENISE, WORK / "corpora"
     part: Part
+    ratio: float  # they serve every smaller one too
     seed: int
-    ratio: float
     segment: bool
 
-    def described(self) -> tuple[Any, ...]:
-        label = f"{self.part.text.label}-r{self.ratio}-part{self.part.number}"
-        earlier = [count.identity for count in self.part.earlier]
-        return label, self.part.identity, earlier, self.seed, self.ratio, self.segment
+    def naming(self) -> tuple[Any, ...]:
+        counts = [count.identity for count in [*self.part.earlier, self.part.count]]
+        return self.part.label, counts, self.ratio, self.seed, self.segment
 
 
 @dataclass(eq=False)
 class SampleText(Product):
     stage, place = WRITE_SAMPLE, WORK / "texts"
     text: Text
-    seed: int
     ratio: float
+    seed: int
 
-    def described(self) -> tuple[Any, ...]:
-        return f"{self.text.label}-r{self.ratio}", self.text.identity, self.seed, self.ratio
+    def naming(self) -> tuple[Any, ...]:
+        return f"{self.text.label}-r{self.ratio}", self.text.identity, self.ratio, self.seed
 
 
 @dataclass(eq=False)
@@ -111,20 +108,15 @@ class Sample(Product):
     text: Text
     settings: Settings
     stopwords: list[Input]
-    token_ids: list[TokenIds] = field(default_factory=list)  # any that hold it give the same
+    token_ids: list[TokenIds] = field(default_factory=list)
+
+    def naming(self) -> tuple[Any, ...]:
+        label, settings = _named(self.text.label, self.settings, self.stopwords)
+        return label, self.text.identity, settings, _TEXT_REVISIONS
 
     @property
     def corpus(self) -> Corpus:
         return self.text.corpus
-
-    @property
-    def pass_settings(self) -> tuple[int, bool]:
-        """Samples of one text that agree on these are cut from one tokenising pass."""
-        return self.settings["sample_seed"], is_segmented(self.settings["tokens"])
-
-    def described(self) -> tuple[Any, ...]:
-        settings = _without_paths(self.settings, self.stopwords)
-        return _label(self.text.label, self.settings), self.text.identity, settings, _TEXT_REVISIONS
 
 
 @dataclass(eq=False)
@@ -133,8 +125,8 @@ class Cooccurrence(Product):
     sample: Sample
     window: int
 
-    def described(self) -> tuple[Any, ...]:
-        return f"{self.sample.described()[0]}-w{self.window}", self.sample.identity, self.window
+    def naming(self) -> tuple[Any, ...]:
+        return f"{self.sample.naming()[0]}-w{self.window}", self.sample.identity, self.window
 
 
 @dataclass(eq=False)
@@ -144,59 +136,36 @@ class PlannedModel(Product):
     cooccurrence: Cooccurrence | None
     settings: Settings
 
-    def described(self) -> tuple[Any, ...]:
-        return (
-            _label(f"{self.sample.text.label}-{self.settings['method']}", self.settings),
-            (self.cooccurrence or self.sample).identity,
-            _without_paths(self.settings, self.sample.stopwords),
-            method_for(self.settings).revisions(self.settings),
-        )
+    def naming(self) -> tuple[Any, ...]:
+        start = f"{self.sample.text.label}-{self.settings['method']}"
+        label, settings = _named(start, self.settings, self.sample.stopwords)
+        revisions = method_for(self.settings).revisions(self.settings)
+        return label, (self.cooccurrence or self.sample).identity, settings, revisions
 
     @property
     def vectors(self) -> Path:
         return self.folder / VECTORS_FILE
 
 
-@dataclass(eq=False)
-class Pretrained:
-    name: str
-    source: str
+class Pretrained(NamedTuple):
+    folder: Path  # where its scores are published
+    vectors: Path
+    identity: str
     file: Input
-
-    @property
-    def folder(self) -> Path:
-        return RESULTS / "pretrained" / self.name
-
-    @property
-    def vectors(self) -> Path:
-        return self.file.path
-
-    @property
-    def identity(self) -> str:
-        return self.file.identity
 
 
 @dataclass(eq=False)
 class Cloze(Product):
     stage, place = CLOZE, WORK / "cloze"
-    sample: Sample  # the one whose draws decide which articles are held out
-    stopwords: list[Input]  # of all the corpus's samples
-    ratio: float  # of the largest sample whose models sit it: what that holds is not asked
     token_ids: list[TokenIds]
+    ratio: float  # of the largest sample whose models sit it: what that holds is not asked
+    rule: str
+    stopwords: list[Input]
 
-    @property
-    def seed(self) -> int:
-        return self.sample.settings["sample_seed"]
-
-    @property
-    def rule(self) -> str:
-        """`words` keeps all that the narrower rules do. Text that is already split stays so."""
-        return "whitespace" if self.sample.settings["tokens"] == "whitespace" else "words"
-
-    def described(self) -> tuple[Any, ...]:
-        text, stopwords = self.sample.text, sorted({one.identity for one in self.stopwords})
-        settings = self.rule, self.ratio, self.sample.pass_settings
-        return text.label, text.identity, settings, stopwords, _TEXT_REVISIONS
+    def naming(self) -> tuple[Any, ...]:
+        ids, stopwords = self.token_ids[0], sorted({one.identity for one in self.stopwords})
+        settings = self.ratio, self.rule, ids.seed, ids.segment, stopwords
+        return ids.part.text.label, ids.part.text.identity, settings, _TEXT_REVISIONS
 
 
 @dataclass(eq=False)
@@ -207,9 +176,9 @@ class Scores(Product):
     questions: list[Input]
     predictions: list[str]  # a file's name for each exam
 
-    def described(self) -> tuple[Any, ...]:
+    def naming(self) -> tuple[Any, ...]:
         questions = [(one.path.name, one.identity) for one in self.questions]
-        return self.scored.name, self.scored.identity, self.cloze.identity, questions
+        return self.scored.folder.name, self.scored.identity, self.cloze.identity, questions
 
     @property
     def files(self) -> list[str]:
@@ -221,34 +190,28 @@ class Tables(Product):
     stage, place = TABLES, WORK / "tables"
     manifest: dict[str, Any]
 
-    def described(self) -> tuple[Any, ...]:
-        # The experiments' order counts. What is said of the corpora changes with a download.
-        return "tables", repr(self.manifest | {"reading": None})
+    def naming(self) -> tuple[Any, ...]:
+        return "tables", repr(self.manifest | {"reading": None})  # repr keeps the models' order
 
 
 @dataclass(eq=False)
 class Report(Product):
     stage, place = REPORT, WORK / "reports"
     tables: Tables
-    reading: list[str]
+    reading: list[str]  # not of downloads, whose description changes as they arrive
 
-    def described(self) -> tuple[Any, ...]:
+    def naming(self) -> tuple[Any, ...]:
         return "report", self.tables.identity, self.reading
 
 
-def _without_paths(settings: Settings, stopwords: list[Input]) -> Settings:
-    return distinctive(settings) | {
-        "corpus": None,
-        "stopwords": stopwords[0].stamp if stopwords else settings["stopwords"],
-    }
-
-
-def _label(start: str, settings: Settings) -> str:
-    """Readable by its main and its unusual settings."""
+def _named(start: str, settings: Settings, stopwords: list[Input]) -> tuple[str, Settings]:
+    """A label of the main and the unusual settings, and all that are not usual, with no path."""
+    own = {key: value for key, value in distinctive(settings).items() if key != "corpus"}
     main = [f"{short}{settings[key]}" for key, short in _SHORT_NAMES.items() if key in settings]
     unusual = [
         f"{key}_{slug(Path(str(value)).name.lower())}"
-        for key, value in distinctive(settings).items()
-        if key not in (*_SHORT_NAMES, "corpus", "method") and (key, value) not in _USUAL_RULES
+        for key, value in own.items()
+        if key not in (*_SHORT_NAMES, "method") and (key, value) not in _USUAL_RULES
     ]
-    return "-".join([start, *main, *unusual])
+    contents = {"stopwords": stopwords[0].identity} if stopwords else {}
+    return "-".join([start, *main, *unusual]), own | contents

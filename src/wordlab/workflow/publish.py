@@ -5,44 +5,35 @@ files that were published, named by their identity.
 """
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from wordlab.files.atomic import read_json, write_json
+from wordlab.files.first_release import adopt
 from wordlab.files.hashing import hash_file
 from wordlab.files.owned import Owned
 from wordlab.report.stages import EXHIBIT_FOLDERS
 from wordlab.training.stages import TRAIN
-from wordlab.workflow.places import RESULTS, STATE
-from wordlab.workflow.released_folders import adopt
-
-SHOWN = STATE / "shown"
+from wordlab.workflow.places import RESULTS, SHOWN
 
 
-def publish(copies: Mapping[Path, Path], cleared: list[Path], listing: Path) -> None:
+def publish(copies: dict[Path, Path], cleared: list[Path], listing: Path) -> None:
     """Make each copy from its file or folder, and take what else is ours out of `cleared`."""
-    adopt()
-    owned, files = Owned(RESULTS), {}
-    for copy, source in copies.items():
-        if copy.name in EXHIBIT_FOLDERS:
-            files |= {copy / file.name: file for file in sorted(source.glob("[!.]*"))}
-        else:
-            files[copy] = source
-    new = {
-        copy: source
-        for copy, source in files.items()
-        if not copy.exists() or owned.noted(copy) != [hash_file(source)]
-    }
+    adopt(RESULTS)
+    for folder in [copy for copy in copies if copy.name in EXHIBIT_FOLDERS]:
+        copies |= {folder / file.name: file for file in copies.pop(folder).glob("[!.]*")}
+    owned = Owned(RESULTS)
+    new = [p for p in copies if not p.exists() or owned.noted(p) != [hash_file(copies[p])]]
     owned.require(new)
     earlier = {path for folder in cleared for path in owned.listed(folder)}
-    outdated = {path for path in earlier - files.keys() if path.name not in TRAIN.files}
-    forget(lambda path: path in outdated or path in files)
+    outdated = {path for path in earlier - copies.keys() if path.name not in TRAIN.files}
+    forget(lambda path: path in outdated or path in copies)
     for path in outdated:
         owned.remove(path)
-    for copy, source in new.items():
-        with owned.writing(copy) as partial:
-            shutil.copyfile(source, partial)
-    write_json(listing, [*map(str, files)])
+    for path in new:
+        with owned.writing(path) as partial:
+            shutil.copyfile(copies[path], partial)
+    write_json(listing, sorted(map(str, copies)))
 
 
 def forget(is_gone: Callable[[Path], bool]) -> None:

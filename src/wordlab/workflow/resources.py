@@ -1,17 +1,13 @@
 """How many threads each job gets, and what the whole run will need."""
 
 import math
-import shutil
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 
-from wordlab.errors import WordlabError
-from wordlab.workflow.costs import MB, Cost, cost_of, download_bytes
-from wordlab.workflow.places import RESULTS
+from wordlab.workflow.costs import MB, Cost, cost_of
+from wordlab.workflow.parts import UNKNOWN_BYTES
 from wordlab.workflow.plan import Plan
-from wordlab.workflow.products import Cloze, Cooccurrence, Product, Sample, SampleText, TokenIds
+from wordlab.workflow.products import Product, SampleText
 
 MAX_THREADS = 16  # the trainers scale no further
 # Below this much work for each thread, starting and saving would leave too many of them idle.
@@ -19,10 +15,10 @@ _SECONDS_PER_THREAD = 2
 _DOWNLOADED_BYTES_PER_SECOND = 10 * MB
 
 
-def widest(cost: Cost, cores: float = MAX_THREADS) -> int:
+def widest(cost: Cost, cores: int = MAX_THREADS) -> int:
     """The threads of a job that has these cores to itself."""
-    useful = cost.seconds / _SECONDS_PER_THREAD if cost.parallel else 1
-    return max(int(min(useful, cores, MAX_THREADS)), 1)
+    useful = int(cost.seconds / _SECONDS_PER_THREAD) if cost.parallel else 1
+    return max(min(useful, cores, MAX_THREADS), 1)
 
 
 def share_cores[Job](costs: Mapping[Job, Cost], cores: int, memory_mb: float) -> dict[Job, int]:
@@ -43,78 +39,36 @@ def share_cores[Job](costs: Mapping[Job, Cost], cores: int, memory_mb: float) ->
     return threads
 
 
-@dataclass
 class Needs:
-    plan: Plan
-    cores: int | None  # None on a cluster, where each job has its own
-    memory_mb: int
+    """Of all that a plan lacks. With no `cores`, each job has its own, as on a cluster."""
 
-    @cached_property
-    def pending(self) -> list[dict[Product, Cost]]:
-        """For each stage, what a run of everything but the samples' text has still to make."""
-        readers = (one for one in self.plan.products.values() if isinstance(one, Sample | Cloze))
-        needed = {ids for one in readers if not one.exists() for ids in one.token_ids}
+    def __init__(self, plan: Plan, cores: int | None, memory_mb: int) -> None:
+        self.plan, self.cores = plan, cores
         stages: dict[type, dict[Product, Cost]] = defaultdict(dict)
-        for one in self.plan.products.values():
-            is_wanted = one in needed or not isinstance(one, TokenIds | SampleText)
-            if is_wanted and not one.exists():
-                stages[type(one)][one] = cost_of(one, self.plan)
-        return [*stages.values()]
+        for one in plan.products.values():
+            if not (isinstance(one, SampleText) or one.exists()):
+                stages[type(one)][one] = cost_of(one, plan)
+        self._threads: dict[Product, int] = {}
+        for costs in stages.values():
+            self._threads |= share_cores(costs, cores, memory_mb) if cores else {}
+        # Counting runs beside other models' training, on the cores that its own will take.
+        for model in plan.models.values():
+            if (counts := model.cooccurrence) in self._threads and model in self._threads:
+                self._threads[counts] = min(self._threads[counts], self._threads[model])
 
-    def threads(self, product: Product) -> int:
-        return self._shares.get(product) or widest(cost_of(product, self.plan), self.cores or 16)
-
-    def estimate(self) -> str:
-        seconds = download_bytes(self.plan) / _DOWNLOADED_BYTES_PER_SECOND
-        for costs in self.pending:
+        files = (file for text in plan.texts for file in text.corpus.files)
+        sizes = {file.path: file.size for file in files if file.download and file.size is not None}
+        missing = (one.path for one in plan.downloads.values() if not one.path.exists())
+        fetched = sum(sizes.get(path, UNKNOWN_BYTES) for path in missing)
+        self.seconds = fetched / _DOWNLOADED_BYTES_PER_SECOND
+        for costs in stages.values():
             walls = {one: cost.wall_seconds(self.threads(one)) for one, cost in costs.items()}
             work = sum(wall * self.threads(one) for one, wall in walls.items())
-            seconds += max(*walls.values(), work / (self.cores or math.inf))
-        return (
-            f"Estimate: about {_duration(seconds)}, "
-            f"{_size(self.largest_mb * MB)} of memory for the largest, "
-            f"and {_size(self._disk_bytes)} of disk."
-        )
+            self.seconds += max(*walls.values(), work / (cores or math.inf))
+        every = [Cost(), *(cost for costs in stages.values() for cost in costs.values())]
+        self.largest_mb = max(cost.memory_mb for cost in every)
+        self.disk = fetched + sum(cost.disk for cost in every) + max(c.scratch for c in every)
 
-    @property
-    def largest_mb(self) -> int:
-        return max((cost.memory_mb for cost in self._costs), default=0)
-
-    def require_disk(self) -> None:
-        free = shutil.disk_usage(RESULTS).free
-        if self._disk_bytes > free:
-            raise WordlabError(
-                f"this run needs about {_size(self._disk_bytes)} of disk, and {RESULTS.resolve()} "
-                f"has {_size(free)} free; make room or lower ratio, or, if the estimate is too "
-                "high, set check_disk: false"
-            )
-
-    @property
-    def _costs(self) -> list[Cost]:
-        return [cost for costs in self.pending for cost in costs.values()]
-
-    @property
-    def _disk_bytes(self) -> float:
-        scratch = max((cost.scratch for cost in self._costs), default=0)
-        return download_bytes(self.plan) + sum(cost.disk for cost in self._costs) + scratch
-
-    @cached_property
-    def _shares(self) -> dict[Product, int]:
-        shares: dict[Product, int] = {}
-        for costs in self.pending if self.cores else []:
-            shares |= share_cores(costs, self.cores or 1, self.memory_mb)
-        # Counting runs beside other models' training, on the cores that its own will take.
-        for counts in (one for one in shares if isinstance(one, Cooccurrence)):
-            models = (one for one in self.plan.models.values() if one.cooccurrence is counts)
-            shares[counts] = min(shares[counts], max(shares.get(one, 1) for one in models))
-        return shares
-
-
-def _size(size: float) -> str:
-    return f"{size / 10**9:,.1f} GB" if size >= 10**9 else f"{size / MB:.0f} MB"
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
+    def threads(self, product: Product) -> int:
+        planned = self._threads.get(product)
+        return planned or widest(cost_of(product, self.plan), self.cores or MAX_THREADS)
