@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.workflow.project import Project, wait_until, write_parts
+from tests.workflow.project import EXPERIMENTS, Project, wait_until, write_parts
 from wordlab.workflow.places import WORKFLOW
 
 SLURM_CONF = """\
@@ -89,11 +89,11 @@ def test_a_grid_gives_the_bytes_of_a_local_run(slurm, tmp_path):
     local, cluster = projects(
         tmp_path,
         corpus=str(write_parts(tmp_path / "my parts", parts=3)),
-        experiments={"a": {"method": ["skipgram", "glove"]}},
+        experiments=EXPERIMENTS,
     )
     output = cluster.run("--config", "baseline={ratio: 0.95}")
     assert "SLURM jobid" in output
-    assert len(local.vectors()) == 2
+    assert len(local.vectors()) == 3
     assert cluster.vectors() == local.vectors()
     assert (cluster.folder / "results/report.html").is_file()
     assert not cluster.pending()

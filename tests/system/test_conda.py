@@ -2,12 +2,12 @@
 
 import json
 
-from tests.workflow.project import Project
+from tests.workflow.project import EXPERIMENTS, Project
 
 
 def test_the_starter_runs_in_the_conda_environment(tmp_path):
     project = Project(tmp_path)
-    project.configure(experiments={"a": {"method": ["skipgram", "glove"]}})
+    project.configure(experiments=EXPERIMENTS)
     project.run("--sdm", "conda", "--conda-create-envs-only")
     # Any Python of that environment now signs in as it starts.
     (libraries,) = tmp_path.glob(".snakemake/conda/*/lib/python3.14/site-packages")
@@ -16,6 +16,6 @@ def test_the_starter_runs_in_the_conda_environment(tmp_path):
         f"import sys\nprint(*sys.orig_argv, file=open({json.dumps(str(register))}, 'a'))"
     )
     project.run("--sdm", "conda")
-    assert len(project.vectors()) == 2
+    assert len(project.vectors()) == 3
     assert (tmp_path / "results/report.html").is_file()
     assert {"clean_dump", "tokenise", "train", "report"} <= set(register.read_text().split())

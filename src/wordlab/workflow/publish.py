@@ -6,6 +6,7 @@ files that were published, named by their identity.
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from wordlab.files.atomic import read_json, write_json
@@ -39,5 +40,6 @@ def publish(copies: dict[Path, Path], cleared: list[Path], listing: Path) -> Non
 def forget(is_gone: Callable[[Path], bool]) -> None:
     """Delete the lists that name such a file, so that they are published again when wanted."""
     for listing in SHOWN.glob("[!.]*"):
-        if any(is_gone(Path(name)) for name in read_json(listing)):
-            listing.unlink()
+        with suppress(FileNotFoundError):  # another process was first
+            if any(is_gone(Path(name)) for name in read_json(listing)):
+                listing.unlink()
