@@ -19,6 +19,7 @@ include: "rules/vocabulary.smk"
 include: "rules/cooccurrence.smk"
 include: "rules/train.smk"
 include: "rules/score.smk"
+include: "rules/compare.smk"
 include: "rules/report.smk"
 
 

@@ -47,6 +47,7 @@ rule write_report:
     input:
         tables=plan.tables.files,
         scores=SCORE_FILES,
+        comparisons=made(lambda _: plan.comparisons),
         models=made(lambda _: [*plan.models.values(), *PRETRAINED_FILES]),
         samples=made(lambda _: plan.samples.values()),
     output:

@@ -51,7 +51,8 @@ _UPSTREAM = {
     "report": [*_SCORES, "tables"],
 }
 _REVISIONS = {kind.stage.name: kind.stage.revision for kind in Product.__subclasses__()}
-NAMES = [name for name in _REVISIONS if name != "train"]  # the methods stand for that
+# The methods stand for `train`. A comparison trains a model, whose numbers vary with the CPU.
+NAMES = [name for name in _REVISIONS if name not in ("train", "compare")]
 _METHODS = [method for method in METHODS if HAS_GENSIM or method.engine != "gensim"]
 NAMES += [f"{method.name}-{method.engine}" for method in _METHODS]
 

@@ -124,3 +124,15 @@ def test_planning_imports_no_heavy_library():
         [sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"], text=True
     )
     assert not {"numpy", "numba", "gensim", "pandas", "matplotlib"} & set(loaded.split())
+
+
+def test_groups_and_each_set_of_varied_corpora_are_compared_once(plan):
+    write_parts(Path("other"), articles=3)
+    varied = {"corpus": ["data", "other"]}
+    found = plan(groups="file", experiments={"a": varied, "b": varied | {"window": 2}})
+    assert [[*one.texts] for one in found.comparisons] == [["data"], ["data", "other"]]
+    assert [bool(one.groups) for one in found.comparisons] == [True, False]
+    write_parts(Path("other/more"), articles=4)
+    changed = plan(groups="file", experiments={"a": varied})
+    same = zip(manifest(found)["comparisons"], manifest(changed)["comparisons"], strict=True)
+    assert [before == after for before, after in same] == [True, False]

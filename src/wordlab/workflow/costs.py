@@ -76,6 +76,12 @@ def cost_of(product: products.Product, plan: Plan) -> Cost:
         case products.Scores(products.Pretrained(vectors=file)):
             numbers = (file.stat().st_size if file.is_file() else UNKNOWN_BYTES) / 3
             return Cost(numbers / _SCORED, 12 * numbers, 10 * MB)
+        case products.Comparison(texts, groups, model):
+            sizes = _sizes(model.sample)
+            whole = sum(text.text_bytes for text in texts.values()) / _TEXT_BYTES
+            tokens = whole if groups else min(whole, 10e6 * len(texts))  # corpora are sampled
+            seconds = cost_of(model, plan).seconds * max(tokens, 5e6) / max(sizes.tokens, 1)
+            return Cost(seconds + tokens / 1e6, 100 * MB + 40 * tokens, 5 * MB, parallel=True)
         case products.Report():
             largest = max(cost_of(scores, plan).memory for scores in plan.scores.values())
             return Cost(2.5 + len(plan.scores) / 10, 200 * MB + largest, 20 * MB)

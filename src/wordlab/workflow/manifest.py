@@ -33,6 +33,7 @@ def manifest(plan: Plan) -> dict[str, Any]:
             for name, model in plan.models.items()
         },
         "pretrained": {name: files[name] for name in plan.pretrained},
+        "comparisons": [comparison.files[0] for comparison in plan.comparisons],
         "reading": [line for corpus in corpora for line in describe(corpus)],
         "questions": [str(one.path) for one in plan.questions],
         **{key: plan.config[key] for key in ("exam", "report")},

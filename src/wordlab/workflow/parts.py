@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordlab.corpus.find.file_list import FileList
-from wordlab.corpus.find.sources import Corpus, SourceFile
+from wordlab.corpus.find.origins import SourceFile
+from wordlab.corpus.find.sources import Corpus
 from wordlab.corpus.formats import DUMP
 from wordlab.corpus.formats.names import format_suffix
 from wordlab.corpus.formats.reading import Reading

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from wordlab.config import grid
 from wordlab.config.grid import NO_STOP_WORD_FILE, Settings
-from wordlab.corpus.find.description import describe
+from wordlab.corpus.find.description import describe, labels
 from wordlab.corpus.find.origins import gensim_download
 from wordlab.corpus.find.sources import resolve
 from wordlab.errors import WordlabError
@@ -29,7 +29,7 @@ class Plan:
     def __init__(self, config: dict[str, Any]) -> None:
         self.products: dict[str, Product] = {}
         self._texts: dict[str, Text] = {}
-        self._other_files = _other_files(config)
+        self.other_files = _other_files(config)
         course = starter = False
         with suppress(WordlabError):  # it is told by a model that needs this corpus, if any does
             corpus = self._text(config["baseline"]).corpus
@@ -61,7 +61,10 @@ class Plan:
             scores = products.Scores(one, cloze, self.questions, self.predictions)
             self.scores[name] = self._add(scores)
 
+        self.comparisons = self._add_comparisons()
+
         files = [one.file for one in self.pretrained.values()]
+        files += [file for comparison in self.comparisons for file in comparison.sources]
         files += [file for text in self.texts for file in text.sources]
         self.downloads = {file.path.name: file for file in files if file.source}
         self.tables = self._add(products.Tables(manifest(self)))
@@ -77,7 +80,7 @@ class Plan:
     def _text(self, settings: Settings) -> Text:
         asked = digest(settings["corpus"], settings["article"], settings["text_column"])
         if asked not in self._texts:
-            text = Text(resolve(settings["corpus"], settings, self._other_files))
+            text = Text(resolve(settings["corpus"], settings, self.other_files))
             known = {(one.label, one.identity): one for one in self._texts.values()}
             self._texts[asked] = known.get((text.label, text.identity), text)
         return self._texts[asked]
@@ -124,6 +127,22 @@ class Plan:
         rule = "whitespace" if sample.settings["tokens"] == "whitespace" else "words"
         stopwords = sorted({file for sample in samples for file in sample.stopwords})
         return self._add(products.Cloze(sample.token_ids, ratio, rule, stopwords))
+
+    def _add_comparisons(self) -> list[products.Comparison]:
+        """Of the baseline's groups, and of the corpora of each experiment that has several."""
+        words, groups = self.config["report"]["neighbours"] or [], self.config["groups"]
+        found = []
+        if groups:
+            model = self._model(grid.completed(self.config["baseline"]))
+            text = model.sample.text
+            found.append(products.Comparison({text.corpus.label: text}, groups, model, words))
+        label_of = labels(text.corpus for text in self.texts)
+        for names in self.experiments.values():
+            texts = (self.models[name].sample.text for name in names)
+            if len(named := {label_of[text.corpus.key]: text for text in texts}) > 1:
+                model = self.models[self.baseline or next(iter(self.models))]
+                found.append(products.Comparison(named, None, model, words))
+        return [*dict.fromkeys(map(self._add, found))]
 
 
 def _pass_of(sample: Sample) -> tuple[int, bool]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from wordlab.comparison.stages import COMPARE
 from wordlab.config.grid import Settings, distinctive
 from wordlab.cooccurrence.stages import COOCCUR
 from wordlab.corpus.stages import CLEAN_DUMP
@@ -183,6 +184,24 @@ class Scores(Product):
     @property
     def files(self) -> list[str]:
         return [*super().files, *(f"{self.folder}/{name}" for name in self.predictions)]
+
+
+@dataclass(eq=False)
+class Comparison(Product):
+    stage, place = COMPARE, WORK / "comparisons"
+    texts: dict[str, Text]  # by label
+    groups: dict[str, Any] | None  # with none, each text is a group
+    model: PlannedModel  # it trains one with these settings
+    words: list[str]
+
+    @property
+    def sources(self) -> list[Input]:
+        return [file for text in self.texts.values() for file in text.sources]
+
+    def naming(self) -> tuple[Any, ...]:
+        texts = [(label, text.identity) for label, text in self.texts.items()]
+        cited = [str(file.path) for file in self.sources]
+        return slug("-".join(self.texts)), texts, cited, self.groups, self.model.name, self.words
 
 
 @dataclass(eq=False)

@@ -1,0 +1,7 @@
+"""The file and revision of a run's comparison of groups or corpora."""
+
+from wordlab.files.stage import Stage
+
+COMPARISON_FILE = "comparison.json"
+
+COMPARE = Stage("compare", revision=1, files=(COMPARISON_FILE,))
