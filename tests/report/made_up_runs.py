@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wordlab.comparison.record import Group, GroupComparison, WordResult
 from wordlab.config.layers import load_config
 from wordlab.corpus.tokens.tokenising import tokenise
 from wordlab.files.atomic import write_json
@@ -29,6 +30,14 @@ _PAIRS = list(
 )
 ENGLISH = list(dict.fromkeys([*AWKWARD, *(word for pair in _PAIRS for word in pair[:2])]))
 _TOPICS = 10
+_COMPARISON = GroupComparison(
+    "big and small",
+    None,
+    tested=1,
+    changed=1,
+    groups=[Group(name, 9, 99, None) for name in ("big", "small")],
+    words=[WordResult("wörter30", 0.5, 0.001, True, counts={"big": 7, "small": 8})],
+)
 
 
 def english_run(root):
@@ -110,8 +119,10 @@ def finished_run(root, config, vectors):
                 _cloze(model.sample.corpus),
             )
             score_model(model.vectors, questions, folder, 1, cloze, model.sample.settings)
-        for one in plan.pretrained.values():
-            score_model(one.vectors, questions, Path(listed["pretrained"][one.name]["folder"]), 1)
+        for one in listed["pretrained"].values():
+            score_model(Path(one["vectors"]), questions, Path(one["folder"]), 1)
+        for file in listed["comparisons"]:
+            write_json(Path(file), _COMPARISON.to_json())
         write_json(Path("results/work/manifest.json"), listed)
         return load_run(Path("results/work/manifest.json"))
 

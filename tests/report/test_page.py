@@ -76,7 +76,7 @@ def test_it_fits_a_desktop_and_a_phone_and_its_tables_copy_as_rows(either, page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator(".sentences li").nth(1).bounding_box()["y"] < 500
         if width >= 1100:
-            assert set(page.locator("table").evaluate_all(COPIED_ROWS)) == {0}
+            assert set(page.locator("section:not(#groups) table").evaluate_all(COPIED_ROWS)) == {0}
 
 
 def test_every_link_leads_somewhere_and_every_file_has_one(either, page):
@@ -119,8 +119,8 @@ def test_the_lost_questions_stand_under_their_experiment(english, page):
 def test_without_english_the_page_is_about_the_corpus(foreign, page):
     show(page, foreign.results)
     assert sections(page) == [
-        *["findings", "lookup", "experiments", "neighbours", "corpora", "errors", "vocabulary"],
-        "method",
+        *["findings", "lookup", "experiments", "neighbours", "groups", "corpora", "errors"],
+        *["vocabulary", "method"],
     ]
     assert "95% of the articles" in page.inner_text(".lead")
     assert "cloze" in page.inner_text(".sentences")
@@ -134,6 +134,18 @@ def test_two_corpora_show_their_neighbours_side_by_side(foreign, page):
     show(page, foreign.results)
     headings = page.locator("#corpora .lists th").all_inner_texts()
     assert headings == ["word", "big/train.txt", "small/train.txt"]
+
+
+def test_a_run_that_only_compares_corpora_opens_with_their_words(english, page, tmp_path):
+    corpora = english.run.experiments[3]
+    changes = {"experiments": [corpora], "trained": corpora.models, "configured_baseline": None}
+    write_report(replace(english.run, **changes, pretrained=[]), tmp_path)
+    show(page, tmp_path)
+    assert sections(page)[:3] == ["lookup", "groups", "findings"]
+    assert "wörter30" in page.locator(".sentences").first.inner_text()
+    page.fill("#lookup-input", "Wörter30")
+    assert "differs beyond chance" in page.inner_text("#lookup-answer")
+    assert page.locator("#lookup dt").all_inner_texts() == ["big 7 times", "small 8 times"]
 
 
 def test_a_typed_word_gets_its_count_and_neighbours(english, page):

@@ -132,6 +132,14 @@ def test_words_are_looked_up_as_the_model_would_have_had_them(exam, in_text, in_
     assert [one.outcomes[0] for one in found] == [Outcome.UNKNOWN_WORD, Outcome.RIGHT]
 
 
+def test_a_german_noun_is_not_taken_for_its_verb(exam):
+    words = ["other"] * len(exam.words)
+    words[exam.answers[0]], words[exam.clues[0].max()] = "liebe", "herz"
+    vectors = WordVectors(["liebe", "herz"], np.eye(2, dtype="f4"))
+    picks = sit_cloze(vectors, replace(exam, words=words), SAMPLE | {"lemmatize": "de"})
+    assert picks.outcomes[0] == Outcome.RIGHT
+
+
 @pytest.mark.parametrize("texts", [[], ["..."], ["one long article " * 999], ["a b c", "a b d"]])
 def test_too_little_text_gives_no_questions(texts, tmp_path):
     set_exam(held_out(texts), "words", 42).write(tmp_path / "exam.npz")

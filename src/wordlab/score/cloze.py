@@ -17,7 +17,7 @@ from wordlab.score.search import TOP
 from wordlab.score.sheets import Sheet, rounded
 from wordlab.vectors.spelling import to_unit_length
 from wordlab.vectors.words import WordVectors
-from wordlab.vocabulary.filters import apply_token_rule, lemmatizer
+from wordlab.vocabulary.filters import apply_token_rule, lemmas_need_case, lemmatizer
 from wordlab.vocabulary.folding import fold
 
 type Settings = Mapping[str, Any]
@@ -99,6 +99,10 @@ def sit_cloze(
     if sample and exam.was_seen(sample["sample_seed"], sample["ratio"]):
         return NotSat(SEEN)
     spellings = _as_trained(exam.words, sample) if sample else exam.words
+    if sample and lemmas_need_case(sample["lemmatize"], sample["tokens"]):
+        # The exam has lost the capital that tells the noun Liebe from the verb lieben.
+        pairs = zip(exam.words, spellings, strict=True)
+        spellings = [word if word in vectors else lemma for word, lemma in pairs]
     rows = [vectors.first_rows.get(fold(word), NO_WORD) for word in spellings]
     return Picks(exam, *_pick(vectors, exam, np.array([*rows, NO_WORD])))
 

@@ -11,7 +11,7 @@ from wordlab.kernels.alignment import aligned_zeros
 from wordlab.kernels.jit import inline, kernel
 from wordlab.kernels.simd import WIDTH, Vector, load, registers, store, total, where_less
 
-_STRIP = (0,) * 4  # independent maxima, so that none waits for another
+_STRIP = 4  # independent maxima, so that none waits for another
 _ONE = np.float32(1)
 
 
@@ -32,12 +32,12 @@ def _winners(
     sums, products = registers(to_add, _STRIP), registers(to_mul, _STRIP)
     first = 0
     while first < len(c):
-        for k in range(len(_STRIP)):
+        for k in range(_STRIP):
             at = first + k * WIDTH
             sums[k] = _larger(sums[k], load(offsets, at) + load(c, at))
             products[k] = _larger(products[k], load(ratios, at) * (load(c, at) + _ONE))
-        first += len(_STRIP) * WIDTH
-    for k in range(1, len(_STRIP)):
+        first += _STRIP * WIDTH
+    for k in range(1, _STRIP):
         sums[0], products[0] = _larger(sums[0], sums[k]), _larger(products[0], products[k])
     return where_less(to_add, sums[0], _ONE, where_less(to_mul, products[0], _ONE, 0.0))
 
@@ -100,6 +100,6 @@ def scan_block(
     multiplied: tuple[NDArray[np.float32], NDArray[np.int64]],
     epsilon: np.float32,
 ) -> None:
-    assert cosines.shape[1] % (len(_STRIP) * WIDTH) == 0
+    assert cosines.shape[1] % (_STRIP * WIDTH) == 0
     scratch = aligned_zeros(3, cosines.shape[1])
     _scan(cosines, start, questions, tuple(added), tuple(multiplied), epsilon, scratch)

@@ -18,13 +18,15 @@ _LEAST_WORDS = 4
 _PLOTTED_WORDS, _PLOTTED_NEIGHBOURS = 8, 4
 
 
-def showcases(comparer: Comparer, words: list[str], google: Exam, exhibits: Exhibits) -> Record:
+def showcases(
+    comparer: Comparer, words: list[str], google: Exam, lookup: WordLookup, exhibits: Exhibits
+) -> list[Record]:
     """The baseline, the best variant and all pretrained vectors."""
     run = comparer.run
     questions = [google.questions[place] for place in google.categories["family"]]
     pairs = list(dict.fromkeys((fold(question.a), fold(question.b)) for question in questions))
     pretrained = [Variant((model,)) for model in run.pretrained]
-    lookup, models = WordLookup(run.baseline.first.text, words), []
+    models = []
     for variant in dict.fromkeys([run.baseline, comparer.best, *pretrained]):
         model, label = variant.first, run.label(variant)
         vectors = read_vectors(model.vectors)
@@ -35,7 +37,7 @@ def showcases(comparer: Comparer, words: list[str], google: Exam, exhibits: Exhi
         )
         if model.sample:
             lookup.add_model(label, vectors, model.text.counts)
-    return {"models": models, "lookup": lookup}
+    return models
 
 
 def neighbours(model: ScoredModel, vectors: WordVectors, words: list[str]) -> list[Record]:
@@ -77,7 +79,8 @@ def _word_map(
     family = _words_of(pairs)
     missing = [word for word in family if word not in vectors]
     picture: Picture | None = None
-    if places := embed(vectors, family):
+    whole = any(a in vectors and b in vectors for a, b in pairs)
+    if whole and (places := embed(vectors, family)):
         figure = word_plots.family_plot(title, places, pairs)
         picture = exhibits.figure(f"tsne family {label}", figure)
     if len(missing) <= len(family) / 3:

@@ -37,9 +37,11 @@ class WordLookup:
             entry = self.entries.setdefault(vectors.words[row], Entry("", []))
             entry.usages.append(Usage(label, int(counts[row]), nearest))
 
-    def add_comparison(self, entries: Mapping[str, Entry]) -> None:
-        """Its groups come before the models."""
+    def add_comparison(self, entries: Mapping[str, Entry], name: str) -> None:
+        """`name` tells its verdicts from those of other comparisons, if there are any."""
         for word, entry in entries.items():
-            verdict, usages = self.entries.get(word, Entry("", []))
-            verdicts = "; ".join(filter(None, [entry.verdict, verdict]))
-            self.entries[word] = Entry(verdicts, [*entry.usages, *usages])
+            earlier, usages = self.entries.get(word, Entry("", []))
+            verdict = f"{name}, {entry.verdict}" if name else entry.verdict
+            self.entries[word] = Entry(
+                "; ".join(filter(None, [earlier, verdict])), usages + entry.usages
+            )

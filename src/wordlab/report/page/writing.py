@@ -24,7 +24,9 @@ from wordlab.report.page import (
 )
 from wordlab.report.page.closing import closing
 from wordlab.report.page.exhibits import Exhibits
+from wordlab.report.page.group_sections import group_sections
 from wordlab.report.page.method_section import method
+from wordlab.report.page.word_lookup import WordLookup
 from wordlab.report.stages import PAGE_FILE
 from wordlab.score.exams import analogy_exams
 from wordlab.terminal.run_summary import CLOSING_FILE
@@ -53,7 +55,7 @@ def write_report(run: Run, folder: Path) -> None:
         content, files=sorted(exhibits.files), script=script, script_hash=script_hash
     )
     exhibits.save(folder)
-    write_json(folder / CLOSING_FILE, closing(comparer, content["sentences"]))
+    write_json(folder / CLOSING_FILE, closing(comparer, content["changes"] + content["sentences"]))
     with atomic(folder / PAGE_FILE) as partial:
         partial.write_text(page, "utf-8")
 
@@ -65,7 +67,18 @@ def _content(comparer: Comparer, exhibits: Exhibits) -> Record:
     words = run.options["neighbours"]
     words = list(dict.fromkeys(choose_words(run.baseline.first.text) if words is None else words))
     corpus_groups = corpus_sections.corpus_groups(comparer)
+    compared = group_sections(map(Path, run.manifest["comparisons"]), exhibits)
+    lookup = WordLookup(run.baseline.first.text, words)
+    for one in compared:
+        name = f"by {one.by}" if one.by else f"in {one.found.corpus}"
+        lookup.add_comparison(one.entries, name if compared[1:] else "")
+    # The words come first if they are what the run is for.
+    only_corpora = all("corpus" in row.changed for row in comparer.findings)
     return {
+        "compared": compared,
+        "groups_lead": any(one.by or only_corpora for one in compared),
+        "changes": [one.sentence for one in compared],
+        "lookup": lookup,
         "run": run,
         "comparer": comparer,
         "sheet": comparer.leading,
@@ -86,6 +99,6 @@ def _content(comparer: Comparer, exhibits: Exhibits) -> Record:
         "analogies": comparer.sheets[analogies.name] if comparer.tells(analogies.name) else None,
         "vocabularies": vocabulary_section.vocabularies(run, analogies, exhibits),
         "words": words,
-        "showcases": vector_sections.showcases(comparer, words, google, exhibits),
+        "showcases": vector_sections.showcases(comparer, words, google, lookup, exhibits),
         "method": method(run, google, exhibits),
     }
