@@ -1,5 +1,7 @@
 """Putting spaces between the words of scripts that are written without them, with ICU."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -65,7 +67,7 @@ def segment(lines: bytes) -> bytes:
     stays = (gaps > 0) & (in_each_line(starts[cuts], _WEIGHTS[points[cuts - 1]]) <= gaps + 1)
     places = np.concatenate([starts[run_starts], starts[cuts], run_ends])
     places = np.sort(places[~stays[bounds.searchsorted(places, "right")]], kind="stable")
-    return np.insert(codes, places, ord(" ")).tobytes()
+    return b" ".join([lines[a:b] for a, b in pairwise([0, *places.tolist(), len(lines)])])
 
 
 def _code_points(codes: NDArray[np.uint8], starts: Places) -> tuple[NDArray[np.uint32], Places]:
