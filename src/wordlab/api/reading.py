@@ -88,8 +88,8 @@ def _tokenise_all(
                 progress.advance(len(block))
             yield block
 
-    def read(blocks: Iterable[bytes], part: Memory) -> None:
-        tokenise(watched(blocks), [name], 0, *sampling, part, segment, workers)
+    def read(at: int) -> None:
+        tokenise(watched(texts[at]), [name], 0, *sampling, parts[at], segment, workers)
 
     with (
         Progress(f"{name}: reading", None, "bytes") as progress,
@@ -97,9 +97,8 @@ def _tokenise_all(
         ThreadPoolExecutor(len(parts)) as readers,
     ):
         try:
-            others = zip(texts[1:], parts[1:], strict=True)
-            jobs = [readers.submit(copy_context().run, read, *other) for other in others]
-            read(texts[0], parts[0])  # on the caller's thread, which its generator may need
+            jobs = [readers.submit(copy_context().run, read, at) for at in range(1, len(parts))]
+            read(0)  # on the caller's thread, which its generator may need
             for job in jobs:
                 job.result()
         finally:

@@ -40,7 +40,7 @@ def build_sample(
         first, *others = (file for part in sample.parts for file in part.description["files"])
         corpus = first + " and the parts after it" * any(other != first for other in others)
         _refuse_empty(sample, settings["ratio"], corpus)
-        lexicon = Lexicon(sample.table, settings, workers)
+        lexicon = Lexicon(sample.interner, settings)
         if settings.get("max_tokens"):
             sample.limit(settings["max_tokens"], lexicon.split.sums(~lexicon.stopped))
         _write_sample(sample, lexicon, settings, Strings.of(map(escaped, known)), corpus, store)
@@ -53,7 +53,7 @@ def ruled_text(
     """A sample under the token rule alone: its words, and batches of whole articles as ids."""
     with TemporaryFile() as scratch, Workers(threads) as workers:
         sample = SampledStrings(tokenised, ratio, scratch, workers)
-        lexicon = Lexicon(sample.table, {"tokens": rule}, workers)
+        lexicon = Lexicon(sample.interner, {"tokens": rule})
         encoder = Encoder(lexicon.split, lexicon.lemmas)
         yield list(lexicon.table), filter(len, encoder.encode(sample, _known_tokens))
 
@@ -73,8 +73,9 @@ def _write_sample(
     corpus: str,
     store: Store,
 ) -> None:
-    lost = losses(sample, settings["tokens"], corpus)
+    lost = losses(sample, lexicon, settings["tokens"], corpus)
     joined = JoinedText(sample, lexicon, store.scratch) if settings.get("phrases") else None
+    sample.interner.finish()
     # Each word's count after the token rule, after lemmas and stop words, and after joining.
     ruled = lexicon.split.word_counts(sample.counts, len(lexicon))
     refuse_english_lists(lexicon.table, ruled, settings, corpus)
@@ -125,7 +126,7 @@ def _write_sample(
         "min_count": rare,
         "max_final_vocab": capped,
     }
-    write_removed(store, settings, lexicon.table, ~known, reasons)
+    write_removed(store, settings, lexicon.table, ~known, reasons, sample.workers)
     store.write_json(STATISTICS_FILE, statistics)
 
 

@@ -32,7 +32,9 @@ def is_segmented(rule: str) -> bool:
 
 
 def plain_word(rule: str) -> str:
-    """A pattern of common words that this rule and `fold` leave as they are."""
+    """A pattern of common words that this rule leaves as they are."""
+    if rule == AS_GIVEN:
+        return "^."
     return "^[a-z]{2,15}$" if rule in LOSSY_RULES else f"^[{PLAIN_CHARACTERS}]+$"
 
 

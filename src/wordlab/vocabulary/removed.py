@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordlab.corpus.tokens.strings import Mask, Strings
+from wordlab.corpus.tokens.workers import Workers
 from wordlab.files.store import Store
 from wordlab.vocabulary.filters import apply_token_rule
 from wordlab.vocabulary.folding import fold
@@ -20,6 +21,7 @@ def write_removed(
     table: Strings,
     missing: Mask,
     reasons: Mapping[str, Mask],
+    workers: Workers,
 ) -> None:
     """List each missing word of `table` under the first reason that holds for it.
 
@@ -31,7 +33,7 @@ def write_removed(
         )
         for reason, holds in reasons.items():
             file.write(f"{_HEADING}{reason}\n".encode())
-            file.write(table[missing & holds].lines())
+            file.writelines(workers.each(Strings.lines, table[missing & holds].slices()))
             missing = missing & ~holds
 
 

@@ -10,34 +10,40 @@ from wordlab.corpus.tokens.interning import Interner
 from wordlab.corpus.tokens.segmenting import UNSPACED_LETTER
 from wordlab.corpus.tokens.strings import Strings
 from wordlab.errors import WordlabError
-from wordlab.vocabulary.filters import LOSSY_RULES, plain_word
+from wordlab.vocabulary.filters import LOSSY_RULES
 from wordlab.vocabulary.folding import fold
-from wordlab.vocabulary.lexicon import StringWords
+from wordlab.vocabulary.lexicon import Lexicon, StringWords
 from wordlab.vocabulary.strings import SampledStrings
 
 MAX_FOREIGN_SHARE = 1 / 3
 LOSSES_LISTED = 10
 WORDS_LOOKED_UP = 200
 
+_PUNCTUATION = r"[!-/:-@\[-^`{-~]"
+_LOSES_NOTHING = f"^(([a-zA-Z]{{2,15}})?({_PUNCTUATION}|$))*$"
 
-def losses(sample: SampledStrings, rule: str, corpus: str) -> dict[str, Any]:
+
+def losses(sample: SampledStrings, lexicon: Lexicon, rule: str, corpus: str) -> dict[str, Any]:
     """Of the words that `tokens: words` finds, those that this rule drops or cuts.
 
     It is an error if much of the text is lost for its script.
     """
     if rule not in LOSSY_RULES:
         return {"lost_share": 0.0, "commonest_losses": []}
-    matches = sample.workers.each(lambda some: some.match(plain_word(rule)), sample.table.slices())
-    plain = np.concatenate(list(matches))
-    strings, interner = sample.table[~plain], Interner(sample.workers)
+    matches = sample.workers.each(lambda some: some.match(_LOSES_NOTHING), sample.table.slices())
+    intact = np.concatenate(list(matches))
+    interner = Interner(sample.workers)
+    [ids] = interner.intern([sample.table[~intact]])
+    strings, counts = interner.strings(), np.zeros(len(interner), np.int64)
+    counts[ids] = sample.counts[~intact]
     found, kept = (StringWords(strings, one, interner) for one in ("words", rule))
-    words, counts = interner.strings(), sample.counts[~plain].repeat(found.lengths)
+    words, counts = interner.strings(), counts.repeat(found.lengths)
     lost = ~np.isin(_in_their_strings(found), _in_their_strings(kept))
 
     # These rules do not segment, so they would take a clause of Chinese for a word.
     foreign = (lost & ~words.are_ascii()[found.words]) | words.match(UNSPACED_LETTER)[found.words]
     sizes = counts * words.sizes()[found.words]
-    total = sizes.sum() + sample.counts @ (sample.table.sizes() * plain)
+    total = sizes.sum() + sample.counts @ (sample.table.sizes() * intact)
     if (dropped := sizes @ foreign) > MAX_FOREIGN_SHARE * total:
         raise WordlabError(
             f"{corpus}: `tokens: {rule}` would lose {dropped / total:.0%} of the text, which is "
@@ -46,7 +52,10 @@ def losses(sample: SampledStrings, rule: str, corpus: str) -> dict[str, Any]:
         )
     lost_counts = np.bincount(found.words, counts * lost, len(words)).astype(np.int64)
     return {
-        "lost_share": float(lost_counts.sum() / max(counts.sum() + sample.counts @ plain, 1)),
+        "lost_share": float(
+            lost_counts.sum()
+            / max(counts.sum() + sample.counts @ (lexicon.split.lengths * intact), 1)
+        ),
         "commonest_losses": words.commonest(lost_counts, LOSSES_LISTED),
     }
 

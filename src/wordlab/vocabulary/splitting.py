@@ -84,7 +84,7 @@ def split_texts(texts: Iterable[Any], settings: Mapping[str, Any], threads: int 
         splits = list(workers.each(split, gathered(blocks, len))) or [split([])]
         interner = Interner(workers)
         numbered = interner.intern([one.strings for one in splits])
-        lexicon = Lexicon(interner.strings(), settings, workers)
+        lexicon = Lexicon(interner, settings)
 
     # Only the words that are left after lemmas and stop words are numbered.
     left = np.zeros(len(lexicon), bool)

@@ -16,7 +16,7 @@ from wordlab.files.store import Place
 
 STRINGS_MERGED_AT_ONCE = 1 << 20  # or as many as are known, if that is more
 
-Draws = NDArray[np.float64]
+type Draws = NDArray[np.float64]
 
 
 class _Counted(NamedTuple):
@@ -51,7 +51,11 @@ class SampledStrings:
                 self._merge(waiting, interner)
                 waiting, strings = [], 0
         self._merge(waiting, interner)
-        self.table = interner.strings()
+        self.interner = interner
+
+    @property
+    def table(self) -> Strings:
+        return self.interner.strings()[: len(self.counts)]
 
     @property
     def articles(self) -> int:

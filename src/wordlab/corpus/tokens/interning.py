@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.corpus.tokens.strings import Ids, Strings
-from wordlab.corpus.tokens.workers import Workers
+from wordlab.corpus.tokens.workers import Workers, return_freed_memory
 
 LINE_END = 0  # the id of the empty string
 
 SHARDS = 16
 FEW_STRINGS = 50_000  # are not worth dealing out
+_MANY_STRINGS = 1_000_000
 
 
 class _Shard(NamedTuple):
@@ -44,11 +45,14 @@ class Interner:
 
     def strings(self) -> Strings:
         """String i has the id i."""
-        self._found = [Strings.joined(self._found)]
+        if len(self._found) > 1:
+            self._found = [Strings.joined(self._found)]
         return self._found[0]
 
     def intern(self, pieces: Sequence[Strings]) -> list[Ids]:
         """The ids of each piece's strings. They do not depend on the number of threads."""
+        if not any(piece.sizes().any() for piece in pieces):  # spares the pass over the rest
+            return [np.full(len(piece), LINE_END, np.int32) for piece in pieces]
         if not self._shards:
             first = _Shard(self._found[0], np.array([LINE_END], np.int32))
             empty = _Shard(first.strings[:0], first.ids[:0])
@@ -75,6 +79,12 @@ class Interner:
             numbers.append(places[len(old) :])
         list(self.workers.each(hand_back, every_shard))
         return ids
+
+    def finish(self) -> None:
+        """Free the memory that only `intern` needs."""
+        del self._shards
+        if len(self) > _MANY_STRINGS:
+            return_freed_memory()
 
     def _deal(self, piece: Strings) -> list[_Dealt]:
         bounds, codes = piece.bounds_and_bytes()

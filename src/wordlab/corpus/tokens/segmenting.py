@@ -20,8 +20,8 @@ UNSPACED_LETTER = f"[{''.join(map('-'.join, _RANGES))}]"
 _TSHEGS = [0x0F0B, 0x0F0C]  # the dot after each Tibetan syllable
 # How much a cut after each letter says that its line is not segmented. Other scripts have 0.
 _WEIGHTS = np.zeros(0x110000, np.float32)
-for _first, _last in _RANGES:
-    _WEIGHTS[ord(_first) : ord(_last) + 1] = 1
+for _range in _RANGES:
+    _WEIGHTS[ord(_range[0]) : ord(_range[1]) + 1] = 1
 _WEIGHTS[_TSHEGS] = 1 / 4  # most lie inside a word
 _WEIGHTS[0x1000:0x1090] *= 2  # as it is written, Burmese has a space after every few words
 

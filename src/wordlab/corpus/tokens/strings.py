@@ -16,9 +16,12 @@ from wordlab.corpus.tokens.sampling import line_bounds
 
 STRINGS_IN_A_SLICE = 1 << 15
 
-Ids = NDArray[np.int32]
-Mask = NDArray[np.bool_]
-Text = bytes | NDArray[np.uint8]  # UTF-8
+# Arrow's own allocator would keep what reading used, all through the training.
+_POOL = pa.system_memory_pool()
+
+type Ids = NDArray[np.int32]
+type Mask = NDArray[np.bool_]
+type Text = bytes | NDArray[np.uint8]  # UTF-8
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,11 @@ class Strings:
 
     @classmethod
     def of_lines(cls, lines: Text) -> Self:
-        return cls(pc.ascii_trim_whitespace(_between(lines, line_bounds(lines))))
+        return cls(_trimmed(_between(lines, line_bounds(lines))))
 
     @classmethod
     def joined(cls, pieces: Iterable[Strings]) -> Self:
-        return cls(pa.concat_arrays([piece.array for piece in pieces]))
+        return cls(pa.concat_arrays([piece.array for piece in pieces], _POOL))
 
     def __len__(self) -> int:
         return len(self.array)
@@ -46,7 +49,7 @@ class Strings:
         if isinstance(wanted, slice):
             return Strings(self.array[wanted])
         places = np.flatnonzero(wanted) if wanted.dtype == bool else wanted
-        return Strings(self.array.take(_to_arrow(places)))
+        return Strings(pc.take(self.array, _to_arrow(places), memory_pool=_POOL))
 
     def __iter__(self) -> Iterator[str]:
         for some in self.slices():
@@ -58,7 +61,9 @@ class Strings:
             yield self[start : start + STRINGS_IN_A_SLICE]
 
     def lines(self) -> bytes:
-        ended = Strings(pc.binary_join_element_wise(self.array, _NOTHING, _LINE_FEED))
+        ended = Strings(
+            pc.binary_join_element_wise(self.array, _NOTHING, _LINE_FEED, memory_pool=_POOL)
+        )
         bounds, codes = ended.bounds_and_bytes()
         return codes[bounds[0] : bounds[-1]].tobytes()
 
@@ -74,21 +79,21 @@ class Strings:
         return np.diff(self.bounds_and_bytes()[0])
 
     def are_ascii(self) -> Mask:
-        return _mask(pc.string_is_ascii(self.array))
+        return _mask(pc.string_is_ascii(self.array, memory_pool=_POOL))
 
     def match(self, pattern: str) -> Mask:
-        return _mask(pc.match_substring_regex(self.array, pattern))
+        return _mask(pc.match_substring_regex(self.array, pattern, memory_pool=_POOL))
 
     def among(self, others: Strings) -> Mask:
-        return _mask(pc.is_in(self.array, others.array))
+        return _mask(pc.is_in(self.array, others.array, memory_pool=_POOL))
 
     def order(self) -> NDArray[np.uint64]:
         """The places that would sort them by their bytes."""
-        return _to_numpy(pc.sort_indices(self.array), np.uint64)
+        return _to_numpy(pc.sort_indices(self.array, memory_pool=_POOL), np.uint64)
 
     def numbered(self) -> tuple[Ids, Strings]:
         """Each one's place among the distinct strings, and those, in the order of first use."""
-        encoded = self.array.dictionary_encode()
+        encoded = pc.dictionary_encode(self.array, memory_pool=_POOL)
         return _to_numpy(encoded.indices, np.int32), Strings(encoded.dictionary)
 
     def rewritten(self, change: Callable[[str], str], chosen: Mask) -> Strings:
@@ -133,12 +138,16 @@ def split_lines(lines: Text) -> Split:
     bounds = np.flatnonzero(begins)
     ids, pieces = Strings(_between(codes, bounds)).numbered()
     lengths = np.diff(bounds.searchsorted(line_feeds), prepend=-1)
-    return Split(ids, lengths, Strings(pc.ascii_trim_whitespace(pieces.array)))
+    return Split(ids, lengths, Strings(_trimmed(pieces.array)))
 
 
 def _between(text: Text, bounds: NDArray[np.int64]) -> pa.LargeStringArray:
     buffers = [None, pa.py_buffer(bounds), pa.py_buffer(text)]
     return pa.Array.from_buffers(pa.large_string(), len(bounds) - 1, buffers)
+
+
+def _trimmed(strings: pa.LargeStringArray) -> pa.LargeStringArray:
+    return pc.ascii_trim_whitespace(strings, memory_pool=_POOL)
 
 
 def _to_arrow(numbers: NDArray[np.integer]) -> pa.Array:
@@ -151,7 +160,7 @@ def _to_numpy(numbers: pa.Array, dtype: type) -> NDArray[Any]:
 
 
 def _mask(truths: pa.BooleanArray) -> Mask:
-    return _to_numpy(truths.cast(pa.uint8()), bool)
+    return _to_numpy(pc.cast(truths, pa.uint8(), memory_pool=_POOL), bool)
 
 
 _NOTHING, _LINE_FEED = _between(b"\n", np.array([0, 0, 1], np.int64))

@@ -1,5 +1,6 @@
 """Threads for reading. They gain because Arrow and NumPy release the GIL."""
 
+import ctypes
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
@@ -22,3 +23,9 @@ class Workers(ThreadPoolExecutor):
         if self.threads == 1:
             return map(work, items)
         return self.map(work, items, buffersize=self.threads + 2)
+
+
+def return_freed_memory() -> None:
+    """glibc would keep what each thread has freed, where no other can use it."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
