@@ -3,6 +3,7 @@
 import ctypes
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
 from numbers import Integral
@@ -24,6 +25,7 @@ from wordlab.files.naming import AnyPath
 from wordlab.machine import affordable_mb, usable_cores
 from wordlab.methods import method_for
 from wordlab.methods.protocol import Inputs, StartingRows
+from wordlab.methods.rehearsal import compiling_meanwhile
 from wordlab.terminal.progress import quietly
 from wordlab.training.onward import Onward, check_start, known_rows
 from wordlab.vectors.embedding import word_settings
@@ -75,16 +77,15 @@ class Training:
     def train(self) -> WordVectors:
         settings, threads = self.settings, self.threads
         known = known_rows(self.start, settings) if self.start else ()
-        with read_sample(self.source, settings, threads, self.processes, known=known) as (
-            sample,
-            _,
-        ):
+        with ExitStack() as stack:
+            with compiling_meanwhile(settings):
+                reading = read_sample(self.source, settings, threads, self.processes, known)
+                sample, _ = stack.enter_context(reading)
             if not self.start:
                 return train_sample(sample, settings, threads, self.memory_mb)
             onward = Onward(self.start, sample, settings)
-            return onward.result(
-                train_sample(sample, settings, threads, start=onward.starting_rows())
-            )
+            rows = onward.starting_rows()
+            return onward.result(train_sample(sample, settings, threads, start=rows))
 
 
 def train_sample(

@@ -3,7 +3,8 @@
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import repeat
 from typing import Any
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from wordlab.files.naming import AnyPath
 from wordlab.kernels.padded_rows import fill_uniform
+from wordlab.methods.rehearsal import compiling_meanwhile
 from wordlab.models.absent import AbsentError
 from wordlab.models.callbacks import CallbackAny2Vec
 from wordlab.models.keyedvectors import KeyedVectors
@@ -88,11 +90,11 @@ class Word2Vec(Saved, kind="Word2Vec"):
         self.corpus_count = self.corpus_total_words = self.train_count = 0
         self.running_training_loss = self.total_train_time = 0.0
         self.raw_vocab: dict[Key, int] = defaultdict(int)
-        settings_of(self)  # a fault shows before the text is read
+        settings_of(self)  # a fault shows at once
         self.wv = KeyedVectors(self.vector_size)
         self.syn1neg: NDArray[np.floating] = self.wv.vectors.copy()
         if sentences is not None or corpus_file is not None:
-            with read_text(sentences, corpus_file, threads_of(self)) as text:
+            with self._reading(sentences, corpus_file) as text:
                 self._train(text, self._take_words(text, trim_rule), 1, callbacks)
 
     def __str__(self) -> str:
@@ -114,7 +116,7 @@ class Word2Vec(Saved, kind="Word2Vec"):
         self.sample = kwargs.pop("sample", self.sample)
         for name in kwargs:
             raise AbsentError(f"build_vocab({name}=...)", "leave it out")
-        with read_text(corpus_iterable, corpus_file, threads_of(self)) as text:
+        with self._reading(corpus_iterable, corpus_file) as text:
             self._take_words(text, trim_rule, update, keep_raw_vocab)
 
     def build_vocab_from_freq(
@@ -155,7 +157,7 @@ class Word2Vec(Saved, kind="Word2Vec"):
             raise ValueError("give the number of epochs, as in epochs=model.epochs")
         self.alpha, self.min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
         self.epochs, self.compute_loss = epochs, compute_loss
-        with read_text(corpus_iterable, corpus_file, threads_of(self)) as text:
+        with self._reading(corpus_iterable, corpus_file) as text:
             share = int(text.counts.sum()) / total_words if total_words else 1
             share = text.sentences / total_examples if total_examples else share
             return self._train(text, self._rows_of(text.keys), share, callbacks)
@@ -180,6 +182,13 @@ class Word2Vec(Saved, kind="Word2Vec"):
 
     def score(self, *_: Any, **__: Any) -> None:
         raise AbsentError("hierarchical softmax, which `score` needs", "see predict_output_word")
+
+    @contextmanager
+    def _reading(self, sentences: Sentences | None, file: AnyPath | None) -> Iterator[Text]:
+        with ExitStack() as stack:
+            with compiling_meanwhile(settings_of(self)):
+                text = stack.enter_context(read_text(sentences, file, threads_of(self)))
+            yield text
 
     def _take_words(
         self,
