@@ -25,7 +25,8 @@ def test_known_words_and_phrases_are_those_that_training_saw(tmp_path, monkeypat
 def test_every_text_keeps_its_place():
     split = split_texts(iter(["", "Otter\r\nriver", None, "--", "otter \ud800"]), {})
     assert split.lists() == [[], ["otter", "river"], [], [], ["otter"]]
-    assert (split.words, split.starts.tolist()) == (["otter", "river"], [0, 0, 2, 2, 2, 3])
+    assert sorted(split.words) == ["otter", "river"]
+    assert split.starts.tolist() == [0, 0, 2, 2, 2, 3]
     assert split_texts([], {}).lists() == []
 
 
