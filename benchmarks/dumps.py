@@ -21,8 +21,9 @@ from wordlab.workflow.places import WORKFLOW
 PAGES_IN_A_STREAM = 100  # as in Wikimedia's multistream dumps
 
 WIKICORPUS = """
-import sys
+import multiprocessing, sys
 from gensim.corpora import WikiCorpus
+multiprocessing.set_start_method("fork")  # it hands its process a generator
 for words in WikiCorpus(sys.argv[1], int(sys.argv[2]), dictionary={}).get_texts():
     pass
 """

@@ -24,13 +24,14 @@ def main() -> None:
     arguments = parser.parse_args()
     sample = EncodedSample(arguments.sample)
     tokens, words = np.array(sample.tokens), sample.words
-    batches = np.array_split(tokens, 1 + len(tokens) // 2**20)
+    ends = np.flatnonzero(tokens == ARTICLE_END) + 1
+    batches = np.split(tokens, ends[np.flatnonzero(np.diff(ends >> 20))])  # of whole articles
 
     tracemalloc.start()
     started = time.perf_counter()
     phrases = find_phrases(batches, len(words))
     peak_mb = tracemalloc.get_traced_memory()[1] >> 20
-    joined = list(phrases.join(batches))
+    joined = list(map(phrases.join, batches))
     seconds = time.perf_counter() - started
     tracemalloc.stop()
     print_header("tokens", "phrases", "wordlab", "gensim", "ratio", "same text")
