@@ -46,6 +46,10 @@ class Handler(BaseHTTPRequestHandler):
         reply = replies.pop(0) if replies[1:] else replies[0]
         if not isinstance(reply, Reply):
             reply = Reply(status=reply) if isinstance(reply, int) else Reply(reply)
+        if asked := self.headers["Range"]:
+            start, size = int(asked.strip("bytes=-")), len(reply.body)
+            rest = {"Content-Range": f"bytes {start}-{size - 1}/{size}"}
+            reply = Reply(reply.body[start:], rest, 206)
         self.send_response(reply.status)
         length = {"Content-Length": len(reply.body)} if reply.has_length else {}
         for name, value in (reply.headers | length).items():
@@ -145,6 +149,16 @@ def test_drive_gets_a_browsers_name(server, fetch):
     assert server.requests[0]["User-Agent"].startswith("Mozilla")
 
 
+def test_two_versions_of_a_file_on_drive_are_never_joined(fetch, monkeypatch):
+    monkeypatch.setattr(downloading, "is_google_drive_url", bool)
+    old, new = TEXT * 200, NEW_TEXT * 200  # gdown keeps only whole pieces of 512 KiB
+    with pytest.raises(WordlabError, match="incomplete"):
+        fetch(Reply(old, breaks_after=700_000), new, name="a.txt")
+    with pytest.raises(WordlabError, match="damaged"):
+        packed = [gzip.compress(text, 0) for text in (old, new)]
+        fetch(Reply(packed[0], breaks_after=700_000), packed[1], source="drive:part")
+
+
 def test_a_refusal_by_drive_says_how_to_do_it_by_hand(server, tmp_path, monkeypatch):
     def refuse(*_, **__):
         raise FileURLRetrievalError("Too many users have viewed this file")
@@ -187,10 +201,7 @@ def test_an_unknown_gensim_name_lists_the_known_ones(server, fetch):
 
 
 @needs_gensim
-def test_a_corpus_under_pretrained_is_refused_before_any_download(server, fetch):
+def test_a_corpus_under_pretrained_is_refused_before_any_download(server):
     with pytest.raises(WordlabError, match=r"pretrained: wiki-english-20171001 .* text, not vect"):
         gensim_download("wiki-english-20171001")
-    serve_gensim_data(server, PART)
-    with pytest.raises(WordlabError, match="text, not vectors"):
-        fetch(source="gensim:tiny-test-text")
-    assert len(server.requests) == 1  # for the list
+    assert not server.requests

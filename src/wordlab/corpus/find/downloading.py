@@ -24,7 +24,7 @@ from wordlab.files.streams import WEB_PAGE, open_bytes
 from wordlab.terminal.progress import Progress
 
 DRIVE_URL = "https://drive.google.com/uc?id={}"
-TIMEOUT_SECONDS = 60
+TIMEOUT = 60  # seconds
 RETRY = urllib3.Retry(
     total=4,
     backoff_factor=1,
@@ -50,7 +50,11 @@ def download(source: str, output: Path) -> None:
             if kind == "gensim":
                 _from_gensim(name, fetched)
             elif kind == "drive" or is_google_drive_url(address):  # gdown passes Drive's warnings
-                gdown.download(address, str(fetched), use_cookies=False, retries=4, timeout=60)
+                # Its retries could join two versions. The course's parts have a checksum to tell.
+                retries = 4 if kind == "drive" else 0
+                gdown.download(
+                    address, str(fetched), use_cookies=False, retries=retries, timeout=TIMEOUT
+                )
             else:
                 with fetched.open("wb") as file:
                     _get(address, file, output.name)
@@ -73,7 +77,7 @@ def _get(url: str, file: BinaryIO, label: str) -> None:
         for scheme in ("http://", "https://"):
             session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=RETRY))
         for retries_left in (2, 1, 0):
-            with session.get(url, headers=_HEADERS, stream=True, timeout=TIMEOUT_SECONDS) as reply:
+            with session.get(url, headers=_HEADERS, stream=True, timeout=TIMEOUT) as reply:
                 if reply.status_code != requests.codes.ok:
                     raise WordlabError(f"{reply.status_code} {reply.reason}")
                 # Unlike urllib3's own decoder, gzip notices a body that is cut short.
@@ -100,9 +104,8 @@ def _from_gensim(name: str, path: Path) -> None:
     _get(downloader.DATA_LIST_URL, listed := BytesIO(), "gensim-data's list")
     listing = loads(listed.getvalue())
     if not (entry := listing["corpora" if name == "text8" else "models"].get(name)):
-        what = "text, not vectors," if name in listing["corpora"] else "neither a file nor a name"
         names = ", ".join(listing["models"])
-        raise WordlabError(f"it is {what} in gensim-data; give one of {names}")
+        raise WordlabError(f"it is neither a file nor a model in gensim-data; give one of {names}")
     with path.open("w+b") as file:
         _get(f"{downloader.DOWNLOAD_BASE_URL}/{name}/{name}.gz", file, name)
         file.seek(0)
