@@ -64,6 +64,14 @@ def test_the_first_spelling_stands_for_both_and_neither_is_the_answer():
     assert sit(cased, "MAN Woman King QUEEN").scores().correct == 1
 
 
+def test_an_exam_lower_cases_as_the_token_rule_does():
+    rows = {"masse": (0, 0, -9), "maße": ROYAL["man"], "istanbul": (1, 1, 1.9)}
+    rows |= {word: ROYAL[word] for word in ("woman", "king", "apple")}
+    assert sit(rows, "Maße woman king İstanbul").scores().correct == 1
+    del rows["maße"]
+    assert sit(rows, "Maße woman king apple").scores().coverage == 0
+
+
 def test_a_later_spelling_of_the_answer_is_right():
     cased = ROYAL | {"queen": (-1, -1, -1), "Queen": (1, 1, 2)}
     assert sit(cased, "man woman king queen").scores().correct == 1

@@ -9,7 +9,7 @@ from wordlab.errors import WordlabError
 from wordlab.score import questions
 from wordlab.score.exams import read_set
 from wordlab.score.questions import Question, google_exam, read_exam
-from wordlab.vectors.words import fold
+from wordlab.vocabulary.folding import fold
 
 GOOGLE = ": family\nboy girl king queen\nhe she man woman\n: gram8-plural\nox oxen cat cats\n"
 COURSE = """Question,Category,SubCategory
@@ -72,6 +72,13 @@ def test_each_form_gives_the_same_questions(read, form):
 def test_a_column_for_each_word_makes_analogies_and_not_rated_pairs(read, kind):
     table = f",type,word1,word2,word3,target\n0,{kind},boy,girl,king,queen\n1,{kind},a,b,c,d\n"
     assert read(table, "exam.csv")[0] == EXPECTED[0]._replace(category=kind)
+
+
+def test_a_cell_under_word1_is_one_word_whatever_it_holds(read):
+    header = "word1,word2,word3,target\n"
+    assert read(f"{header}New York,USA,Lyon,France\n")[0][:2] == ("New York", "USA")
+    with pytest.raises(WordlabError, match=r"line 2: .*has 3"):
+        read(f"{header}New York,,Lyon,France\n")
 
 
 def test_compressed(read):

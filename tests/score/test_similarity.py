@@ -28,6 +28,15 @@ def mine(tmp_path):
     return tmp_path / "mine.txt"
 
 
+def test_pairs_lower_case_as_the_token_rule_does(tmp_path):
+    (path := tmp_path / "mine.txt").write_text(
+        "Maße İstanbul 9\nMasse İstanbul 1\nMasse Maße 0\n", "utf-8"
+    )
+    vectors = wordlab.WordVectors(["masse", "maße", "istanbul"], [[0, 1], [1, 0], [1, 0.1]])
+    found = wordlab.score_similarity(vectors, path)["mine"]
+    assert (found.spearman, found.coverage) == pytest.approx((1, 100))
+
+
 @pytest.mark.parametrize("name", [*SIMILARITY_FILES, "mine"])
 def test_scores_equal_gensims(keyed, mine, name):
     path = mine if name == "mine" else gensim_file(SIMILARITY_FILES[name])

@@ -39,6 +39,7 @@ def test_the_bytes_depend_on_the_seed_and_not_on_the_threads(sample, tmp_path, m
         _, record = train(sample, tmp_path, settings, threads)
         results.add((vectors_file(tmp_path), *(epoch["loss"] for epoch in record["epochs"])))
     assert len(results) == 1
+    assert record["versions"]["icu4py"]  # another version may cut Chinese otherwise
     train(sample, tmp_path, settings | {"seed": 43})
     assert vectors_file(tmp_path) != results.pop()[0]
 

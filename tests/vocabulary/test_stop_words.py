@@ -76,6 +76,7 @@ def test_a_list_may_hold_the_word_word(tmp_path):
         "Otter study;\n;\nword;lexicon\nthe;river\nof;river\nand;river\n;",
         ',"stop_word"\n0,the\n1,of\n2,and',
         "word,count\nthe,9\nof,8\nand,7\nTotal,24",
+        "word,count\nthe of,9\n" + "and,7\n" * 5,
         "count\tterm\n0\tthe\n1\tof\n2\tand",
         "0\nthe\nof\nand",
         ",0\n0,the\n1,of\n2,and",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from wordlab.corpus.formats.tables import SPACES, Cells, Table, headed_table, heading
 from wordlab.errors import WordlabError
 from wordlab.files.built_in import BUILT_IN
-from wordlab.vectors.folding import fold
+from wordlab.vocabulary.folding import fold
 
 GOOGLE = "google"
 SEMANTIC, SYNTACTIC = "semantic", "syntactic"
@@ -127,7 +127,8 @@ def _table_questions(table: Table) -> Iterator[Question]:
         category = _category(row.get("subcategory") or row.get("category") or row.get("type", ""))
         kind = row.get("category", "").strip().lower()
         kind = kind if kind in (SEMANTIC, SYNTACTIC) else _kind(category)
-        words = [word for name in columns for word in row.get(name, "").split()]
+        words = [row.get(name, "").strip() for name in columns]
+        words = words[0].split() if len(words) == 1 else [*filter(None, words)]
         yield _question(words, category, kind, table.path, number)
 
 

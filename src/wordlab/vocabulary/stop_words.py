@@ -52,7 +52,8 @@ def _read(path: Path) -> list[str]:
             f"{path}: is over the limit of {MAX_CHARACTERS:,} characters for a list of stop words"
         )
     try:
-        entries = _entries(_column_of_words(path) or text.replace("\ufeff", ""))
+        cells = _column_of_words(path)
+        entries = _words_in(_uncommented(cells)) if cells else _entries(text.replace("\ufeff", ""))
     except ValueError as error:
         raise WordlabError(f"{path}: {error}") from error
     if not entries:
@@ -60,8 +61,8 @@ def _read(path: Path) -> list[str]:
     return entries
 
 
-def _column_of_words(path: Path) -> str | None:
-    """One a line, if the file is a table of several columns."""
+def _column_of_words(path: Path) -> list[str] | None:
+    """Its cells, if the file is a table of several columns."""
 
     def column(names: Cells) -> int | None:
         named = (at for at, name in enumerate(names) if _COLUMN.fullmatch(heading(name)))
@@ -75,24 +76,27 @@ def _column_of_words(path: Path) -> str | None:
     is_numbered = any(_NUMBER.fullmatch(cell) for cell in top[-1])
     if not is_numbered and (width > 3 or any(any(row[width:]) for row in table.top())):
         return None
-    words = "\n".join(row[at] for _, row in table.rows() if len(row) > at)
-    return words.removesuffix("\nTotal") if is_numbered else words  # a spreadsheet's sum
+    cells = [row[at] for _, row in table.rows() if len(row) > at]
+    return cells[:-1] if is_numbered and cells[-1:] == ["Total"] else cells  # a spreadsheet's sum
+
+
+def _uncommented(lines: list[str]) -> list[str]:
+    # Lists for segmented text name punctuation marks, one a line.
+    return [
+        line if len(line.strip()) == 1 else _COMMENT.split(line.rstrip(), maxsplit=1)[0]
+        for line in lines
+    ]
 
 
 def _entries(text: str) -> list[str]:
     if (literal := _literal(text)) is not None:
         return literal
-    # Lists for segmented text name punctuation marks, one a line.
-    lines = [
-        line if len(line.strip()) == 1 else _COMMENT.split(line.rstrip(), maxsplit=1)[0]
-        for line in text.split("\n")
-    ]
-    text = "\n".join(line for line in lines if line.strip())
+    text = "\n".join(filter(str.strip, _uncommented(text.split("\n"))))
     if (literal := _literal(text)) is not None:
         return literal
     if opening := _OPENING.match(text):
         text = text[opening.end() :].rstrip(_CLOSING)
-    return [entry for line in _below_header(text.split("\n")) for entry in _words(line)]
+    return _words_in(_below_header(text.split("\n")))
 
 
 def _literal(text: str) -> list[str] | None:
@@ -151,6 +155,10 @@ def _refuse_title(lines: list[str]) -> None:
             f"its first line, {lines[0][:60]!r}, may be a title; "
             "put # before it, or give each of its words a line"
         )
+
+
+def _words_in(lines: list[str]) -> list[str]:
+    return [word for line in lines for word in _words(line)]
 
 
 def _words(line: str) -> list[str]:
