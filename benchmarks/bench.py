@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measuring import Measure, run, wordlab
-from wordlab.corpus.find.listing import list_files
+from wordlab.corpus.find.sources import resolve
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
 from wordlab.methods.declaration import Sizes
@@ -68,8 +68,8 @@ class Bench:
     @cached_property
     def parts(self) -> list[str]:
         if self.corpus == "starter":
-            return [*map(str, list_files(str(self.sample.folder.parents[2] / "dumps/starter")))]
-        return [*map(str, list_files(self.corpus))]
+            return [*map(str, resolve(self.sample.folder.parents[2] / "dumps").fetched())]
+        return [*map(str, resolve(self.corpus).fetched())]
 
     def script(self, name: str, *arguments: object, threads: int | None = None) -> Measure:
         common = "--sample", self.sample.folder, "--threads", threads or self.threads

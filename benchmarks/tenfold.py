@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xopen import xopen
 
-from wordlab.corpus.find.listing import list_files
+from wordlab.corpus.find.sources import resolve
 from wordlab.corpus.formats.articles import article_blocks
 from wordlab.corpus.tokens.interning import LINE_END, Interner
 from wordlab.corpus.tokens.tokenising import gathered, split_blocks
@@ -31,7 +31,7 @@ def build(corpus: str, output: Path, copies: int = 10, article_words: int | None
 
     Each version but the first gives a share of the rare words a spelling of its own.
     """
-    parts = list_files(corpus)
+    parts = resolve(corpus).fetched()
     interner, texts = Interner(Workers()), []
     for part in parts:
         splits = [split_blocks(some, False) for some in gathered(article_blocks(part), len)]

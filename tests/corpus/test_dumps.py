@@ -105,8 +105,9 @@ def test_an_article_needs_fifty_words_as_wikicorpus_counts_them(tmp_path):
         ("wiki.xml", XML[:5000], "cut short"),
         ("wiki.xml", XML.replace(b"</title>", b"", 1), "damaged"),
         ("wiki.xml", b"<books><book>otter</book></books>", "not a MediaWiki XML dump"),
+        ("wiki.xml", XML.decode().encode("utf-16"), "in UTF-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_dump_is_an_error_and_leaves_no_part(tmp_path, name, content, cause):
     with pytest.raises(WordlabError, match=f"{name}: .*{cause}"):

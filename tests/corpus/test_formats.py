@@ -191,21 +191,35 @@ def test_another_format_is_refused_by_name_before_any_work(name, content, cause)
         '{"a": 1} is an object\nand this is not\n',
         "[1] otter\n[2] heron\n",
         "<s> otter </s>\n<unk> heron\n",
-        "image,text,video\ntext,audio,film\nfilm,book,text\n",
+        "Text, at last\nand pictures, too\n",
         "text\nis the first line\n",
+        "Pictures, text, and film\n" + f"{SENTENCE}\nThen, at last, home\n" * 4,
         f"1\t{SENTENCE}\n2\t{SENTENCE}\n",
         f"Dear John, hello\nWell, {SENTENCE}\n{SENTENCE}\n{SENTENCE}, yes, and no\n",
         "Well, " + f"{SENTENCE}\nThen, " * 9 + "home\n",
         "".join(f"{f'{SENTENCE} ' * 4}"[at : at + 140] + "\n" for at in range(60)),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_text_that_resembles_a_format_is_text(text):
     assert articles_of(write("a.txt", text)) == words_of(text.splitlines())
 
 
+@pytest.mark.parametrize("name", ["posts", "news.en", "a.txt"])
+@pytest.mark.parametrize("line", [f"Well, {SENTENCE}\n", f"\t{SENTENCE}\n"], ids=["comma", "tab"])
+def test_prose_with_a_comma_or_an_indent_on_each_line_is_text_under_any_name(name, line):
+    for column in ("text", "body"):  # another file may have the column
+        assert articles_of(write(name, line * 9), text_column=column) == [line.split()] * 9
+
+
+def test_utf16_is_refused_whatever_an_article_is():
+    with pytest.raises(WordlabError, match=r"a\.txt: is not UTF-8"):
+        resolve(write("a.txt", SENTENCE.encode("utf-16-le")), {"article": "file"})
+
+
 @pytest.mark.parametrize(
-    ("name", "way_out"), [("a.tsv", "suffix .tsv"), ("a.jsonl", ".jsonl"), ("wiki_01", "no suffix")]
+    ("name", "way_out"),
+    [("a.csv", ".csv"), ("a.tsv", "suffix .tsv"), ("a.jsonl", ".jsonl"), ("wiki_01", "no suffix")],
 )
 def test_records_under_the_name_of_text_are_not_taken_for_words(name, way_out):
     content = RECORDS[name]([SENTENCE])

@@ -11,7 +11,6 @@ from wordlab.corpus.find.folders import MAX_FILES, Selection, is_unfinished, sel
 from wordlab.corpus.find.gaps import refuse_gaps
 from wordlab.corpus.find.survey import Survey
 from wordlab.corpus.formats.names import is_about_the_data, names_of, uncompressed_name
-from wordlab.corpus.formats.reading import Reading
 from wordlab.errors import WordlabError
 
 _NUMBER = re.compile(r"([0-9]+)")
@@ -19,10 +18,6 @@ _NUMBER = re.compile(r"([0-9]+)")
 
 class NoText(WordlabError):
     """A folder holds no text at all, readable or not."""
-
-
-def list_files(pattern: str) -> list[Path]:
-    return select(pattern, Survey(Reading())).files
 
 
 def select(pattern: str, survey: Survey, others: Collection[Path] = ()) -> Selection:

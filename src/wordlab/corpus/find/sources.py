@@ -63,9 +63,6 @@ class Corpus:
         ]
         return None if None in sizes else sum(filter(None, sizes))
 
-    def file_list(self, files: Sequence[Path]) -> FileList:
-        return FileList(files, Reading(**self.reading))
-
     def fetched(self) -> list[Path]:
         """The files, after any download."""
         for one in self.downloads:

@@ -10,13 +10,13 @@ from importlib import import_module
 from pathlib import Path
 
 from wordlab.corpus.formats import refusals, wikiextractor
-from wordlab.corpus.formats.chunks import head_of, head_text, is_utf16
+from wordlab.corpus.formats.chunks import head_of, head_text
 from wordlab.corpus.formats.names import format_suffix
 from wordlab.corpus.formats.reading import DEFAULT_COLUMN, NO_HEADER, Reading, has_column
-from wordlab.corpus.formats.tables import DELIMITERS, bare_table, headed_table
+from wordlab.corpus.formats.tables import DELIMITERS, Table, bare_table, headed_table
 from wordlab.errors import WordlabError
 
-_DUMP = re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]")
+_DUMP = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]")
 _RECORD = re.compile(r'\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(\}[ \t]*\n|\Z)')
 # An array of records, a value spread over lines, or a file that is one array of strings.
 _OTHER_JSON = re.compile(
@@ -60,15 +60,13 @@ def format_of(path: Path, reading: Reading) -> Format:
     refusals.refuse_by_content(path, start, is_named_as_text=bool(named))
     if named is PARQUET or start.startswith(b"PAR1\x15"):
         return PARQUET
-    # XML may be in UTF-16, which it then starts with a BOM.
-    opening = start[:512].decode("utf-16" if is_utf16(start) else "utf-8", "replace")
-    if _DUMP.match(opening):
+    if _DUMP.match(start):
         return DUMP
-    if named is DUMP or opening.startswith("<?xml "):
+    if named is DUMP or start.startswith(b"<?xml "):
         raise refusals.other_xml(path)
+    head = head_text(path, start)
     if named is TEXT and reading.article:
         return TEXT
-    head = head_text(path, start)
     is_array = head.lstrip().startswith("[")
     if _OTHER_JSON.match(head) or (named is JSON_LINES and is_array):
         raise refusals.other_json(path, is_array)
@@ -86,16 +84,24 @@ def _by_content(path: Path, head: str, reading: Reading, named: Format | None) -
         return WIKIEXTRACTOR
     if _RECORD.match(head):
         return JSON_LINES
-    wanted = reading.text_column
-    if wanted == NO_HEADER:
+    if reading.text_column == NO_HEADER:
         return named or CSV
-    # Prose has commas, perhaps around "text", so only tabs speak against a name that says text.
-    delimiters, table = "\t" if named and wanted == DEFAULT_COLUMN else DELIMITERS, None
-    if wanted.strip().casefold() in head[:2000].casefold():  # spares most texts the search
-        table = headed_table(path, lambda row: len(row) > 1 and has_column(row, wanted), delimiters)
-    delimiters = "\t" if named else DELIMITERS
-    may_lack_it = not (table or reading.article or (named and wanted == DEFAULT_COLUMN))
-    if may_lack_it and re.match(f".*[{delimiters}]", head):
-        widths = [*map(len, (even := bare_table(path, delimiters)).top()[:-1])]
-        table = even if len(widths) > 3 and min(widths) == max(widths) > 1 else None
+    table = _table_in(path, head, reading, named)
     return TEXT if not table else TSV if table.delimiter == "\t" else CSV
+
+
+def _table_in(path: Path, head: str, reading: Reading, named: Format | None) -> Table | None:
+    """Prose has commas too, but spaces after them, and not as many on every line."""
+    wanted = reading.text_column
+    name = rf'(?im)(^|[{DELIMITERS}])"?{re.escape(wanted.strip())}"?($|[{DELIMITERS}](?! ))'
+    if re.search(name, head[:2000]) and (
+        table := headed_table(path, lambda row: len(row) > 1 and has_column(row, wanted))
+    ):
+        return table
+    delimiters = "\t" if named else DELIMITERS
+    may_lack_it = not (reading.article or (named and wanted == DEFAULT_COLUMN))
+    if may_lack_it and re.match(rf".*\S[{delimiters}](?! )", head):
+        rows = (table := bare_table(path, delimiters)).top()[:-1]  # the last may be cut short
+        if len(rows) > 3 and min(map(len, rows)) == max(map(len, rows)) > 1:
+            return table
+    return None

@@ -13,6 +13,7 @@ from wordlab.files.streams import NOT_UTF8, open_bytes
 CHUNK_BYTES = 1 << 18  # stays in the cache from decompression to tokenising
 HEAD_BYTES = 1 << 16
 
+_UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _CHECK_BYTES = 1 << 13  # decoding whole chunks is slower, and fragments the heap without bound
 
@@ -25,13 +26,9 @@ def head_of(path: Path) -> bytes:
 def head_text(path: Path, head: bytes | None = None) -> str:
     head = head_of(path) if head is None else head
     # UTF-16 of Latin text can pass for UTF-8.
-    if is_utf16(head) or head[:512].count(0) > len(head[:512]) / 4:
+    if head.startswith(_UTF16_BOMS) or head[:512].count(0) > len(head[:512]) / 4:
         raise WordlabError(f"{path}: {NOT_UTF8}")
     return with_line_feeds(head).decode(errors="replace")
-
-
-def is_utf16(head: bytes) -> bool:
-    return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def with_line_feeds(text: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """A MediaWiki XML dump's articles, cleaned of markup, on several processes."""
 
 import bz2
-import codecs
 import re
 import signal
 import unicodedata
@@ -9,14 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 from xml.etree.ElementTree import ParseError, fromstring
 
 from xopen import xopen
 
-from wordlab.corpus.formats.chunks import is_utf16, refuse_long_record
+from wordlab.corpus.formats.chunks import head_of, refuse_long_record
 from wordlab.corpus.formats.markup import in_english, remove_markup
 from wordlab.corpus.formats.reading import Reading, as_line
 from wordlab.files.streams import open_bytes, read_errors
@@ -42,16 +40,10 @@ type Map = Callable[[Callable[[bytes], bytes], Iterable[bytes]], Iterator[bytes]
 
 
 def read(path: Path, reading: Reading) -> Iterator[bytes]:
+    clean = partial(_clean_pages, local_names=_local_names(head_of(path)))
     with read_errors(path), _parallel_map(reading.threads) as in_order:
         try:
-            xml = _as_utf8(_xml(path, in_order))
-            start = b""
-            while b"<page>" not in start and len(start) < _BATCH_BYTES:
-                if (more := next(xml, None)) is None:
-                    break
-                start += more
-            clean = partial(_clean_pages, local_names=_local_names(start))
-            yield from in_order(clean, _whole_pages(chain([start], xml), path))
+            yield from in_order(clean, _whole_pages(_xml(path, in_order), path))
         except ParseError as error:
             cause = str(error).partition(":")[0]  # its line is that of a batch, not of the file
             raise EOFError(cause) from error
@@ -105,12 +97,6 @@ def _unpack(streams: bytes) -> bytes:
             raise EOFError("a bzip2 stream has no end")
         streams = unpacker.unused_data
     return b"".join(pieces)
-
-
-def _as_utf8(xml: Iterator[bytes]) -> Iterator[bytes]:
-    first = next(xml, b"")
-    xml = chain([first], xml)
-    return map(str.encode, codecs.iterdecode(xml, "utf-16")) if is_utf16(first) else xml
 
 
 def _whole_pages(xml: Iterable[bytes], path: Path) -> Iterator[bytes]:

@@ -55,7 +55,7 @@ def refuse_by_content(path: Path, head: bytes, is_named_as_text: bool) -> None:
 
 
 def other_xml(path: Path) -> Unreadable:
-    return _refusal(path, "XML, but not a MediaWiki XML dump", _EXPORT)
+    return _refusal(path, "XML, but not a MediaWiki XML dump in UTF-8", _EXPORT)
 
 
 def other_json(path: Path, is_array: bool) -> Unreadable:
