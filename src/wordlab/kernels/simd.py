@@ -15,6 +15,7 @@ from llvmlite import ir
 from wordlab.kernels.cpu import WIDTH
 from wordlab.kernels.jit import Callee, Function
 
+REGISTERS = 2 * WIDTH  # AVX2 has 16, and AVX-512 has 32
 COMPARED = 16
 MOST_REGISTERS = 32
 

@@ -68,6 +68,7 @@ class Rule(NamedTuple):
     log_x_max: float
     exponent: float
     vector_size: int
+    stride: int
     strip: int
 
 
@@ -113,56 +114,53 @@ def _train_tile(
     records: NDArray[np.void], vectors: Sides, scalars: Sides, rule: Rule, scratch: Pointer
 ) -> float:
     """Each batch takes three passes: measure its records, work out their steps, take those."""
-    cost, stride, last = 0.0, vectors[0].shape[1], len(records) - 1
+    cost, stride, last = 0.0, rule.stride, len(records) - 1
     for start in range(0, len(records), WIDTH):
         size = min(WIDTH, len(records) - start)
         # Each pass fetches one side of the next batch, which spreads the memory traffic.
         i = 0
         while i < WIDTH:
             coming = records[np.uint64(min(start + WIDTH + i, last))]
-            prefetch_row(_rows(vectors, coming)[0], stride, rule.strip)
-            _measure(
-                records[np.uint64(min(start + i, last))], vectors, scalars, rule.strip, scratch, i
-            )
+            prefetch_row(_rows(vectors, rule.stride, coming)[0], stride, rule.strip)
+            _measure(records[np.uint64(min(start + i, last))], vectors, scalars, rule, scratch, i)
             i = rolled(i + 1)
         cost += _work_out_steps(scratch, size, rule)
         i = 0
         while i < size:
             coming = records[np.uint64(min(start + WIDTH + i, last))]
-            prefetch_row(_rows(vectors, coming)[1], stride, rule.strip)
-            for own in _rows(scalars, coming):
+            prefetch_row(_rows(vectors, rule.stride, coming)[1], stride, rule.strip)
+            for own in _rows(scalars, SCALARS, coming):
                 prefetch(own, 0)
-            _step(records[np.uint64(start + i)], vectors, scalars, rule.strip, scratch, i)
+            _step(records[np.uint64(start + i)], vectors, scalars, rule, scratch, i)
             i = rolled(i + 1)
     return cost
 
 
 @inline
-def _rows(sides: Sides, record: np.void) -> tuple[Pointer, Pointer]:
-    width = sides[0].shape[1]
+def _rows(sides: Sides, width: int, record: np.void) -> tuple[Pointer, Pointer]:
     return address(sides[0], record["row"] * width), address(sides[1], record["column"] * width)
 
 
 @inline
 def _measure(
-    record: np.void, vectors: Sides, scalars: Sides, strip: int, scratch: Pointer, i: int
+    record: np.void, vectors: Sides, scalars: Sides, rule: Rule, scratch: Pointer, i: int
 ) -> None:
     """Note what the steps of record i depend on: its products, count, biases and sums."""
-    word, context = _rows(vectors, record)
+    word, context = _rows(vectors, rule.stride, record)
     product = word_square = context_square = splat(0.0)
     column = 0
-    while column < vectors[0].shape[1]:
-        for k in range(strip):
+    while column < rule.stride:
+        for k in range(rule.strip):
             w, c = load(word, column + k * WIDTH), load(context, column + k * WIDTH)
             product = fma(w, c, product)
             word_square, context_square = fma(w, w, word_square), fma(c, c, context_square)
-        column = rolled(column + strip * WIDTH)
+        column += rule.strip * WIDTH
     store(scratch, _PRODUCTS + i * WIDTH, product)
     store(scratch, _SQUARES + i * WIDTH, word_square)
     store(scratch, _SQUARES + (WIDTH + i) * WIDTH, context_square)
     scratch[_COUNT + i] = record["count"]
     for side in range(2):
-        own, at = _rows(scalars, record)[side], side * WIDTH + i
+        own, at = _rows(scalars, SCALARS, record)[side], side * WIDTH + i
         scratch[_BIAS + at] = own[BIAS]
         scratch[_BIAS_SUM + at] = own[BIAS_SUM]
         scratch[_VECTOR_SUM + at] = own[VECTOR_SUM]
@@ -201,21 +199,21 @@ def _work_out_steps(scratch: Pointer, size: int, rule: Rule) -> float:
 
 @inline
 def _step(
-    record: np.void, vectors: Sides, scalars: Sides, strip: int, scratch: Pointer, i: int
+    record: np.void, vectors: Sides, scalars: Sides, rule: Rule, scratch: Pointer, i: int
 ) -> None:
     """w += step * c and c += step * w, and likewise for the biases and the sums."""
-    word, context = _rows(vectors, record)
+    word, context = _rows(vectors, rule.stride, record)
     word_step = splat(scratch[_VECTOR_STEP + i])
     context_step = splat(scratch[_VECTOR_STEP + WIDTH + i])
     column = 0
-    while column < vectors[0].shape[1]:
-        for k in range(strip):
+    while column < rule.stride:
+        for k in range(rule.strip):
             w, c = load(word, column + k * WIDTH), load(context, column + k * WIDTH)
             store(word, column + k * WIDTH, fma(word_step, c, w))
             store(context, column + k * WIDTH, fma(context_step, w, c))
-        column = rolled(column + strip * WIDTH)
+        column += rule.strip * WIDTH
     for side in range(2):
-        own, at = _rows(scalars, record)[side], side * WIDTH + i
+        own, at = _rows(scalars, SCALARS, record)[side], side * WIDTH + i
         own[BIAS] += scratch[_BIAS_STEP + at]
         own[BIAS_SUM] += scratch[_BIAS_SUM_GAIN + i]
         own[VECTOR_SUM] += scratch[_VECTOR_SUM_GAIN + at]

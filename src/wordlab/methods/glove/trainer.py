@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.cooccurrence.records import CLASSES, DIAGONALS, Records
+from wordlab.kernels.arguments import Fixed
 from wordlab.kernels.padded_rows import Floats, fill_uniform, padded_rows, strip_length
 from wordlab.kernels.threads import Team
 from wordlab.methods.declaration import Settings
@@ -34,6 +35,7 @@ class GloveTrainer:
             log_x_max=math.log(settings["x_max"]),
             exponent=float(settings["weight_exponent"]),
             vector_size=size,
+            stride=Fixed(self._model.vectors.shape[2]),
             strip=strip_length(size),
         )
         self._scratch = padded_rows(CLASSES, adagrad.SCRATCH_FLOATS)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from wordlab.kernels.jit import inline
 from wordlab.kernels.padded_rows import Indices
+from wordlab.kernels.simd import Pointer
 from wordlab.methods.word2vec.draws import draw
 from wordlab.vocabulary.encoded import ARTICLE_END
 
@@ -37,7 +38,7 @@ def _margin(text: Text, seed: int, place: int, step: int) -> tuple[int, int]:
 
 @inline
 def read_chunk(
-    text: Text, seed: int, begin: int, end: int, words: Indices, article_stops: Indices
+    text: Text, seed: int, begin: int, end: int, words: Pointer, article_stops: Indices
 ) -> tuple[int, int, int]:
     """Fill `words` with the kept words of tokens[begin:end], and those that their windows reach.
 
@@ -53,7 +54,7 @@ def read_chunk(
             article_stops[articles] = count
             articles += 1
         else:
-            words[np.uint64(count)] = word
+            words[count] = word
             count += _is_kept(text, seed, place, word)
     article_stops[articles] = count
     return first, count - trailing, count

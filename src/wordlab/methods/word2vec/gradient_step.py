@@ -16,6 +16,7 @@ import numpy as np
 from wordlab.kernels.jit import inline
 from wordlab.kernels.simd import (
     COMPARED,
+    REGISTERS,
     WIDTH,
     Pointer,
     Vector,
@@ -33,6 +34,7 @@ from wordlab.kernels.simd import (
     where_less,
 )
 from wordlab.kernels.vector_math import logistic
+from wordlab.methods.word2vec.fetching import Queue, fetch_one
 
 BATCH = 6  # inputs
 MOST_PAIRS = 60  # of an input and a target
@@ -73,6 +75,7 @@ class Rule(NamedTuple):
     panel: int
     group: int
     strip: int
+    queue: Queue
 
 
 class Group(NamedTuple):
@@ -150,27 +153,52 @@ def _score_targets(batch: Batch, size: int, rule: Rule, loss: Vector) -> Vector:
 @inline
 def _move_targets(batch: Batch, size: int, rule: Rule) -> None:
     """x += step * o and o += step * x, one input after another."""
-    strip, steps = rule.strip, address(rule.scratch, _TARGET_STEPS)
-    column = 0
+    strip, column = rule.strip, 0
+    at_once = strip if 2 * strip < REGISTERS else (strip + 1) // 2  # x is held twice
     while column < rule.stride:
-        b = pair = 0
-        while b < size:
-            source = row_at(rule, batch.inputs[b], column)
-            x, moved = registers(0.0, strip), registers(0.0, strip)
-            for k in range(strip):
-                x[k] = load(source, k * WIDTH)
-                moved[k] = splat(0.0) if batch.shift else x[k]
-            while pair < batch.bounds[b + 1]:
-                target, step = row_at(rule, batch.targets[pair], column), splat(steps[pair])
-                for k in range(strip):
-                    output = load(target, k * WIDTH)
-                    moved[k] = fma(step, output, moved[k])
-                    store(target, k * WIDTH, fma(step, x[k], output))
-                pair = rolled(pair + 1)
-            for k in range(strip):
-                store(source, batch.shift + k * WIDTH, moved[k])
-            b = rolled(b + 1)
+        if batch.shift:
+            _move_sole_targets(batch, size, column, rule)
+        else:
+            _move_columns(batch, size, column, at_once, rule)
+            if at_once < strip:
+                _move_columns(batch, size, column + at_once * WIDTH, strip - at_once, rule)
         column += strip * WIDTH
+
+
+@inline
+def _move_sole_targets(batch: Batch, size: int, column: int, rule: Rule) -> None:
+    """A mean has one target, so nothing need be held."""
+    b = 0
+    while b < size:
+        source = row_at(rule, batch.inputs[b], column)
+        target = row_at(rule, batch.targets[b], column)
+        step = splat(rule.scratch[_TARGET_STEPS + b])
+        for k in range(rule.strip):
+            output = load(target, k * WIDTH)
+            store(target, k * WIDTH, fma(step, load(source, k * WIDTH), output))
+            store(source, batch.shift + k * WIDTH, fma(step, output, 0.0))
+        b = rolled(b + 1)
+
+
+@inline
+def _move_columns(batch: Batch, size: int, column: int, span: int, rule: Rule) -> None:
+    b = pair = 0
+    while b < size:
+        source = row_at(rule, batch.inputs[b], column)
+        x, moved = registers(0.0, span), registers(0.0, span)
+        for k in range(span):
+            x[k] = moved[k] = load(source, k * WIDTH)
+        while pair < batch.bounds[b + 1]:
+            target = row_at(rule, batch.targets[pair], column)
+            step = splat(rule.scratch[_TARGET_STEPS + pair])
+            for k in range(span):
+                output = load(target, k * WIDTH)
+                moved[k] = fma(step, output, moved[k])
+                store(target, k * WIDTH, fma(step, x[k], output))
+            pair = rolled(pair + 1)
+        for k in range(span):
+            store(source, k * WIDTH, moved[k])
+        b = rolled(b + 1)
 
 
 @inline
@@ -180,6 +208,7 @@ def _score_negatives(batch: Batch, size: int, group: Group, rule: Rule, loss: Ve
     steps, weights = address(rule.scratch, _NEGATIVE_STEPS), address(rule.scratch, _WEIGHTS)
     first = at = 0
     while first < size:
+        fetch_one(rule.queue)
         negatives = _negatives_of(group, first, rule)
         inputs, outputs = registers(rule.matrix, panel), registers(rule.matrix, rule.group)
         _point(inputs, panel, address(batch.inputs, first), size - first, rule)
@@ -214,6 +243,7 @@ def _move_negatives(batch: Batch, size: int, group: Group, rule: Rule) -> None:
     panel, width = rule.panel, rule.group
     first, at = 0, _NEGATIVE_STEPS
     while first < size:
+        fetch_one(rule.queue)
         negatives = _negatives_of(group, first, rule)
         inputs, outputs = registers(rule.matrix, panel), registers(rule.matrix, rule.group)
         _point(inputs, panel, address(batch.inputs, first), size - first, rule)

@@ -3,9 +3,6 @@
 Each lane marks the rows that it needs in a bitmap. A row that one lane alone needs is trained
 where it stands. Of any other, each lane trains a copy. A lane's copies stand in row order, so a
 row's slot is the number of copies before it, and a range of rows is a range of slots.
-
-Rows are fetched and copied in the order of their first use, just ahead of it, so that the wait
-for memory is spent on training.
 """
 
 from typing import NamedTuple
@@ -14,13 +11,12 @@ import numpy as np
 
 from wordlab.kernels.arguments import Fixed
 from wordlab.kernels.jit import inline
-from wordlab.kernels.padded_rows import Floats, Indices, Longs, padded_rows, prefetch_row
-from wordlab.kernels.simd import WIDTH, Pointer, address, count_bits, load, rolled, store
+from wordlab.kernels.padded_rows import Floats, Indices, Longs, padded_rows
+from wordlab.kernels.simd import Pointer, address, count_bits, rolled
+from wordlab.methods.word2vec.fetching import AHEAD
 
 LANES = 16
 PAGE = 64  # rows to a word of the bitmap
-
-AHEAD = 24  # rows between a prefetch and its use
 
 
 class Lanes(NamedTuple):
@@ -31,9 +27,15 @@ class Lanes(NamedTuple):
     shared: Longs  # [page]: rows that several lanes need
     first_slots: Indices  # [lane, page]: the slot of the page's first copy
     rows: Indices  # [slot]: the row that it copies
-    needed: Indices  # [lane]: its rows, in the order of their first use
-    copies: Indices  # [lane]: those of them that it copies, and where to
-    copied: Indices  # [lane, i]: how many of its first i rows it copies
+    moves: Indices  # [lane]: pairs of a row and where it is trained, in the order of first use
+
+
+class Homes(NamedTuple):
+    """One lane's part of `Lanes`, from which the place of any of its rows follows."""
+
+    marks: Pointer
+    first_slots: Pointer
+    model_rows: int
 
 
 def make_lanes(model_rows: int, rows_per_lane: int, spare_rows: int, vector_size: int) -> Lanes:
@@ -49,9 +51,7 @@ def make_lanes(model_rows: int, rows_per_lane: int, spare_rows: int, vector_size
         shared=np.zeros(pages, np.int64),
         first_slots=np.zeros((LANES, pages + 1), np.int32),
         rows=np.zeros(slots, np.int32),
-        needed=np.zeros((LANES, most + AHEAD + WIDTH), np.int32),
-        copies=np.zeros((LANES, most + AHEAD + WIDTH, 2), np.int32),
-        copied=np.zeros((LANES, most + AHEAD + WIDTH), np.int32),
+        moves=np.zeros((LANES, 2 * (most + AHEAD + 1)), np.int32),
     )
 
 
@@ -62,13 +62,11 @@ def end_of_slots(lanes: Lanes, lane: int) -> int:
 
 
 @inline
-def need(marks: Longs, needed: Indices, count: int, row: int) -> int:
+def need(marks: Pointer, moves: Pointer, count: int, row: int) -> int:
     """Mark a row, and list it if it is new. Return the length of the list."""
-    page, bit = np.uint32(row >> 6), 1 << (row & 63)
-    needed[np.uint32(count)] = row
-    is_new = marks[page] & bit == 0
-    marks[page] |= bit
-    return count + is_new
+    moves[2 * count], before, bit = row, marks[row >> 6], 1 << (row & 63)
+    marks[row >> 6] = before | bit
+    return count + (before & bit == 0)
 
 
 @inline
@@ -84,53 +82,32 @@ def find_shared_rows(lanes: Lanes, first: int, stop: int) -> None:
 
 
 @inline
-def give_slots(lanes: Lanes, lane: int, count: int) -> None:
-    """Decide where the lane trains each of its `count` rows."""
-    marks, first_slots = lanes.marks[lane], lanes.first_slots[lane]
-    slot = lane * (len(lanes.rows) // LANES)
-    for page in range(len(marks)):
+def give_slots(lanes: Lanes, lane: int, count: int) -> Homes:
+    """Decide where the lane trains each of its `count` rows. Only its copies stay marked."""
+    marks, first_slots = address(lanes.marks[lane], 0), address(lanes.first_slots[lane], 0)
+    share = len(lanes.rows) // LANES
+    slot = lane * share
+    for page in range(len(lanes.shared)):
         first_slots[page] = slot
-        slot += count_bits(marks[page] & lanes.shared[page])
-    first_slots[len(marks)] = slot
-    needed, copies = lanes.needed[lane], lanes.copies[lane]
-    copied = 0
+        marks[page] &= lanes.shared[page]
+        slot += count_bits(marks[page])
+    first_slots[len(lanes.shared)] = slot
+
+    homes, moves = Homes(marks, first_slots, lanes.model_rows), address(lanes.moves[lane], 0)
+    rows, unread = address(lanes.rows, -lanes.model_rows), end_of_slots(lanes, lane) - 1
     for i in range(count):
-        home = home_of(lanes, lane, needed[i])
-        copies[np.uint32(copied), 0], copies[np.uint32(copied), 1] = needed[i], home
-        copied += home != needed[i]
-        lanes.copied[lane, i + 1] = copied
+        row = moves[2 * i]
+        home = moves[2 * i + 1] = home_of(homes, row)
+        rows[home + (rolled(-(home == row)) & (unread - home))] = row
+    return homes
 
 
 @inline
-def home_of(lanes: Lanes, lane: int, row: int) -> int:
-    """The row of the matrix in which this lane trains this row of the model."""
-    page, bit = np.uint32(row >> 6), 1 << (row & 63)
-    copied = lanes.marks[lane, page] & lanes.shared[page]
-    copy = lanes.model_rows + lanes.first_slots[lane, page] + count_bits(copied & (bit - 1))
-    is_copied = -np.int64(copied & bit != 0)  # a mask, since a branch here is a coin toss
-    return row + (is_copied & (copy - row))
-
-
-@inline
-def bring_rows(lanes: Lanes, lane: int, done: int, stop: int, strip: int) -> int:
-    """Make the lane's first `stop` rows ready, of which `done` are. Return how many are now."""
-    stride = lanes.stride
-    needed, copies = address(lanes.needed[lane], 0), address(lanes.copies[lane], 0)
-    i, copies_stop = lanes.copied[lane, np.uint32(done)], lanes.copied[lane, np.uint32(stop)]
-    while i < copies_stop:
-        prefetch_row(row_of(lanes, copies[2 * (i + AHEAD // 2) + 1]), stride, strip, True)
-        row, copy = copies[2 * i], copies[2 * i + 1]
-        lanes.rows[np.uint32(copy - lanes.model_rows)] = row
-        source, sink, column = row_of(lanes, row), row_of(lanes, copy), 0
-        while column < stride:
-            for k in range(strip):
-                store(sink, column + k * WIDTH, load(source, column + k * WIDTH))
-            column += strip * WIDTH
-        i = rolled(i + 1)
-    while done < stop:
-        prefetch_row(row_of(lanes, needed[done + AHEAD]), stride, strip)
-        done = rolled(done + 1)
-    return done
+def home_of(homes: Homes, row: int) -> int:
+    """The row of the matrix in which a lane trains this row of the model."""
+    copied, place = homes.marks[row >> 6], row & 63
+    copy = homes.model_rows + homes.first_slots[row >> 6] + count_bits(copied & ((1 << place) - 1))
+    return row + (rolled(-(copied >> place & 1)) & (copy - row))  # a branch here is a coin toss
 
 
 @inline

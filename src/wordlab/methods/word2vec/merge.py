@@ -22,7 +22,6 @@ from wordlab.methods.word2vec.lanes import LANES, PAGE, Lanes, row_of
 from wordlab.methods.word2vec.recipe import Recipe
 
 _NONE = -1
-_AHEAD = 4  # rows between a prefetch and its use
 
 
 class Copies(NamedTuple):
@@ -45,7 +44,7 @@ def make_copies(lanes: Lanes, recipe: Recipe) -> Copies:
         scratch=padded_rows(len(recipe.merge_bounds), lanes.stride),
         latest=np.full(lanes.model_rows, _NONE, np.int32),
         earlier=np.zeros(len(lanes.rows), np.int32),
-        touched=np.zeros(len(lanes.shared) * PAGE + 1, np.int32),
+        touched=np.zeros(len(lanes.shared) * PAGE + len(recipe.merge_bounds), np.int32),
     )
 
 
@@ -53,24 +52,19 @@ def make_copies(lanes: Lanes, recipe: Recipe) -> Copies:
 def merge_pages(lanes: Lanes, copies: Copies, task: int, strip: int) -> None:
     first, stop = copies.bounds[task], copies.bounds[task + 1]
     stride = lanes.stride
-    latest, earlier, touched = copies.latest, copies.earlier, copies.touched[first * PAGE :]
+    latest, earlier, touched = copies.latest, copies.earlier, copies.touched[first * PAGE + task :]
     count = 0
     for lane in range(LANES):
         for slot in range(lanes.first_slots[lane, first], lanes.first_slots[lane, stop]):
             row = np.uint32(lanes.rows[np.uint32(slot)])
             before = earlier[np.uint32(slot)] = latest[row]
             latest[row] = slot
-            if before == _NONE:
-                touched[np.uint32(count)] = row
-                count += 1
+            prefetch_row(row_of(lanes, lanes.model_rows + slot), stride, strip)
+            touched[np.uint32(count)] = row
+            count += before == _NONE
 
     for i in range(count):
-        coming = touched[min(i + _AHEAD, count - 1)]
-        prefetch_row(row_of(lanes, coming), stride, strip, True)
-        slot = latest[coming]
-        while slot != _NONE:
-            prefetch_row(row_of(lanes, lanes.model_rows + slot), stride, strip)
-            slot = earlier[np.uint32(slot)]
+        prefetch_row(row_of(lanes, touched[min(i + 4, count - 1)]), stride, strip, True)
         _merge_row(lanes, copies, touched[i], address(copies.scratch[task], 0), strip)
         latest[touched[i]] = _NONE
 

@@ -15,6 +15,7 @@ from wordlab.methods.word2vec import cbow
 from wordlab.methods.word2vec.chunks import Text, read_chunk
 from wordlab.methods.word2vec.draws import draw_words
 from wordlab.methods.word2vec.examples import Block, Examples, next_block, no_block
+from wordlab.methods.word2vec.fetching import Queue, fetch_first
 from wordlab.methods.word2vec.gradient_step import (
     BATCH,
     MOST_PAIRS,
@@ -26,8 +27,8 @@ from wordlab.methods.word2vec.gradient_step import (
 )
 from wordlab.methods.word2vec.lanes import (
     LANES,
+    Homes,
     Lanes,
-    bring_rows,
     end_of_slots,
     give_slots,
     home_of,
@@ -40,14 +41,16 @@ from wordlab.methods.word2vec.positions import (
     move_weights,
     normalise,
     scatter_weighted,
+    set_radius,
 )
 from wordlab.methods.word2vec.recipe import Recipe
 from wordlab.methods.word2vec.skipgram import list_band
 
 # A lane's lists have an entry for each word: its two rows, and the rows needed up to it.
 _INPUTS, _OUTPUTS, _ARTICLE_STOPS, _ROWS_NEEDED = range(4)
-# Its sizes: what read_chunk returned, the rows needed before any word, and those needed in all.
-_FIRST, _LAST, _WORDS, _FIRST_ROWS, _ROWS = range(5)
+# Its sizes: what read_chunk returned, the rows needed before any word, those needed in all,
+# and the two counts of its queue.
+_FIRST, _LAST, _WORDS, _FIRST_ROWS, _ROWS, _FETCHED = range(6)
 _BATCH_INPUTS, _BATCH_BOUNDS, _BATCH_TARGETS = 0, BATCH, 2 * BATCH + 1
 _BATCH_NUMBERS = _BATCH_TARGETS + MOST_PAIRS + COMPARED
 
@@ -73,7 +76,7 @@ def make_workspace(recipe: Recipe, words_per_lane: int, window: int) -> Workspac
         return np.zeros((LANES, *shape[:-1], shape[-1] + 4 * LINE), np.int32)
 
     return Workspace(
-        sizes=numbers(5),
+        sizes=numbers(7),
         words=numbers(4, words_per_lane + window),
         pools=numbers(recipe.pool_size),
         batches=numbers(_BATCH_NUMBERS + 2 * (window + BATCH) + 1),
@@ -87,27 +90,28 @@ def prepare_lane(
 ) -> None:
     """Read the lane's chunk, draw its negatives, and mark the rows that they need."""
     lists, pool, sizes = workspace.words[lane], workspace.pools[lane], workspace.sizes[lane]
-    marks, needed, words = lanes.marks[lane], lanes.needed[lane], lists[_INPUTS]
+    marks, moves = address(lanes.marks[lane], 0), address(lanes.moves[lane], 0)
+    words = address(lists[_INPUTS], 0)
     begin = min(chunk * recipe.chunk_tokens, len(text.tokens))
     end = min(begin + recipe.chunk_tokens, len(text.tokens))
     found = read_chunk(text, seed, begin, end, words, lists[_ARTICLE_STOPS])
     sizes[_FIRST], sizes[_LAST], sizes[_WORDS] = found
 
-    for page in range(len(marks)):
+    for page in range(len(lanes.shared)):
         marks[page] = 0
     count = 0
     for row in range(lanes.model_rows - recipe.positions, lanes.model_rows):
-        count = need(marks, needed, count, row)
+        count = need(marks, moves, count, row)
     draw_words(seed + 1, chunk * recipe.pool_size, recipe.noise, pool, recipe.pool_size)
     for i in range(recipe.pool_size):
         pool[i] = 2 * pool[i] + 1
-        count = need(marks, needed, count, pool[i])
+        count = need(marks, moves, count, pool[i])
     sizes[_FIRST_ROWS] = count
     for t in range(sizes[_WORDS]):
-        count = need(marks, needed, count, 2 * words[t])
-        count = need(marks, needed, count, 2 * words[t] + 1)
+        count = need(marks, moves, count, 2 * words[t])
+        count = need(marks, moves, count, 2 * words[t] + 1)
         lists[_ROWS_NEEDED, t] = count
-    sizes[_ROWS] = count
+    sizes[_ROWS], sizes[_FETCHED] = count, 0
 
 
 @inline
@@ -121,10 +125,13 @@ def train_lane(
     workspace: Workspace,
 ) -> tuple[float, int]:
     """Return the loss and the number of predictions."""
-    examples, pool = _take_up(text, recipe, seed, lane, lanes, workspace)
+    sizes = address(workspace.sizes[lane], 0)
+    homes = give_slots(lanes, lane, sizes[_ROWS])
+    examples, pool = _take_up(text, recipe, seed, lane, homes, workspace)
     stride, numbers = lanes.stride, address(workspace.batches[lane], 0)
+    matrix, moves = address(lanes.matrix, 0), address(lanes.moves[lane], 0)
     rule = Rule(
-        address(lanes.matrix, 0),
+        matrix,
         stride,
         recipe.negative,
         rate,
@@ -133,6 +140,7 @@ def train_lane(
         recipe.panel,
         recipe.group,
         recipe.strip,
+        Queue(matrix, stride, recipe.strip, moves, address(sizes, _FETCHED)),
     )
     batch = Batch(
         address(numbers, _BATCH_INPUTS),
@@ -143,44 +151,44 @@ def train_lane(
     spare = end_of_slots(lanes, lane) - cbow.SPARE_ROWS
     positions = Positions(
         spare,
-        home_of(lanes, lane, lanes.model_rows - 1) - text.window,
+        home_of(homes, lanes.model_rows - 1) - text.window,
         address(numbers, _BATCH_NUMBERS + text.window + BATCH),
     )
 
-    sizes, rows_needed = workspace.sizes[lane], address(workspace.words[lane, _ROWS_NEEDED], 0)
-    ready = 0
-    while ready < sizes[_FIRST_ROWS]:  # a few at a time, so that the prefetching keeps ahead
-        ready = bring_rows(lanes, lane, ready, min(ready + 8, sizes[_FIRST_ROWS]), recipe.strip)
+    rows_needed = address(workspace.words[lane, _ROWS_NEEDED], 0)
+    fetch_first(rule.queue, sizes[_FIRST_ROWS], sizes[_ROWS])
     if recipe.is_positional:
         normalise(positions, text.window, rule)
 
     tally, block, blocks = Tally(splat(0.0), 0, 0), no_block(examples), 0
     while block.stop < examples.last:
-        block = next_block(examples, block)
-        ready = bring_rows(lanes, lane, ready, max(rows_needed[block.right - 1], ready), rule.strip)
+        before, block = block, next_block(examples, block)
+        if recipe.is_positional and block.radius != before.radius:
+            set_radius(positions, block.radius)
+        fetch_first(rule.queue, rows_needed[block.right - 1], sizes[_ROWS])
+        prefetch(examples.inputs, block.right + 4 * LINE)
+        prefetch(examples.outputs, block.right + 4 * LINE)
         prefetch(rows_needed, block.right + 4 * LINE)
         if block.right - block.left > 1:
             tally = _train_block(examples, block, recipe, batch, pool, positions, rule, tally)
             if recipe.is_positional and blocks % WEIGHT_PERIOD == 0:
                 move_weights(examples, block, positions, rule)
             blocks += 1
-    bring_rows(lanes, lane, ready, sizes[_ROWS], recipe.strip)  # the merge reads every copy
+    fetch_first(rule.queue, sizes[_ROWS], sizes[_ROWS])  # the merge reads every copy
     return total(tally.loss), tally.predictions
 
 
 @inline
 def _take_up(
-    text: Text, recipe: Recipe, seed: int, lane: int, lanes: Lanes, workspace: Workspace
+    text: Text, recipe: Recipe, seed: int, lane: int, homes: Homes, workspace: Workspace
 ) -> tuple[Examples, Pointer]:
     """Turn the lane's words and negatives into the rows in which it trains them."""
     lists, pool, sizes = workspace.words[lane], workspace.pools[lane], workspace.sizes[lane]
     inputs, outputs = lists[_INPUTS], lists[_OUTPUTS]
-    give_slots(lanes, lane, sizes[_ROWS])
     for t in range(sizes[_WORDS]):
-        outputs[t] = home_of(lanes, lane, 2 * inputs[t] + 1)
-        inputs[t] = home_of(lanes, lane, 2 * inputs[t])
+        inputs[t], outputs[t] = home_of(homes, 2 * inputs[t]), home_of(homes, 2 * inputs[t] + 1)
     for i in range(recipe.pool_size):
-        pool[i] = home_of(lanes, lane, pool[i])
+        pool[i] = home_of(homes, pool[i])
     examples = Examples(
         np.int64(sizes[_FIRST]),  # type: ignore[arg-type]
         np.int64(sizes[_LAST]),  # type: ignore[arg-type]

@@ -12,7 +12,7 @@ from wordlab.kernels.jit import inline
 from wordlab.kernels.simd import (
     WIDTH,
     Pointer,
-    Vector,
+    address,
     fma,
     load,
     registers,
@@ -27,9 +27,6 @@ from wordlab.methods.word2vec.gradient_step import BATCH, Rule, row_at
 
 WEIGHT_PERIOD = 2  # position weights learn from the first word of every second block,
 WEIGHT_RATE = 0.375  # at this share of the rate
-
-
-type Weights = tuple[Vector, ...]  # one for each centre of a block
 
 
 class Positions(NamedTuple):
@@ -53,7 +50,7 @@ def normalise(positions: Positions, window: int, rule: Rule) -> None:
 
 
 @inline
-def _set_radius(positions: Positions, radius: int) -> None:
+def set_radius(positions: Positions, radius: int) -> None:
     """Past the radius, and at the centre itself, the weights are zero."""
     distance = -radius - BATCH
     while distance <= radius + BATCH:
@@ -67,21 +64,14 @@ def _set_radius(positions: Positions, radius: int) -> None:
 @inline
 def gather_weighted(examples: Examples, block: Block, positions: Positions, rule: Rule) -> None:
     """Work out each centre's mean."""
-    _set_radius(positions, block.radius)
     shares = registers(0.0, BATCH)
     for b in range(BATCH):
         t = min(block.first + b, block.stop - 1)
         shares[b] = splat(np.float32(1) / np.float32(window_size(block, t)))
     column = 0
     while column < rule.stride:
-        means, weights = registers(0.0, BATCH), _weights_before(block, positions, column, rule)
-        u = block.left
-        while u < block.right:
-            weights = _slide(weights, positions.by_distance[u - block.first], column, rule)
-            word = load(row_at(rule, examples.inputs[u], column), 0)
-            for b in range(BATCH):
-                means[b] = fma(word, weights[b], means[b])
-            u = rolled(u + 1)
+        means = registers(0.0, BATCH)
+        _sweep(examples, block, positions, column, means, False, rule)
         for b in range(BATCH):
             store(row_at(rule, positions.spare + MEANS + b, column), 0, means[b] * shares[b])
         column = rolled(column + WIDTH)
@@ -92,20 +82,44 @@ def scatter_weighted(examples: Examples, block: Block, positions: Positions, rul
     """word += weight * step, for each mean that it is in. As in gensim, the step is undivided."""
     column = 0
     while column < rule.stride:
-        steps, weights = registers(0.0, BATCH), _weights_before(block, positions, column, rule)
+        steps = registers(0.0, BATCH)
         for b in range(BATCH):
             spare = STEPS + b if block.first + b < block.stop else ZEROS
             steps[b] = load(row_at(rule, positions.spare + spare, column), 0)
-        u = block.left
-        while u < block.right:
-            weights = _slide(weights, positions.by_distance[u - block.first], column, rule)
-            word = row_at(rule, examples.inputs[u], column)
-            even, odd = splat(0.0), splat(0.0)
-            for b in range(BATCH):
-                even, odd = odd, fma(steps[b], weights[b], even)
-            store(word, 0, load(word, 0) + (even + odd))
-            u = rolled(u + 1)
+        _sweep(examples, block, positions, column, steps, True, rule)
         column = rolled(column + WIDTH)
+
+
+@inline
+def _sweep(
+    examples: Examples,
+    block: Block,
+    positions: Positions,
+    column: int,
+    centres: Pointer,
+    to_words: bool,
+    rule: Rule,
+) -> None:
+    """For each word and centre, centre += weight * word, or else word += weight * centre."""
+    weights, distances = registers(0.0, BATCH), address(positions.by_distance, -block.first)
+    for u in range(1 - BATCH, 0):
+        _slide(weights, row_at(rule, distances[block.left + u], column))
+    u = block.left
+    while True:
+        for _ in range(BATCH):  # written out, so that sliding only renames the registers
+            _slide(weights, row_at(rule, distances[u], column))
+            word = row_at(rule, examples.inputs[u], column)
+            if to_words:
+                even, odd = splat(0.0), splat(0.0)
+                for b in range(BATCH):
+                    even, odd = odd, fma(centres[b], weights[b], even)
+                store(word, 0, load(word, 0) + (even + odd))
+            else:
+                for b in range(BATCH):
+                    centres[b] = fma(load(word, 0), weights[b], centres[b])
+            u += 1
+            if u == block.right:
+                return
 
 
 @inline
@@ -130,17 +144,8 @@ def move_weights(examples: Examples, block: Block, positions: Positions, rule: R
 
 
 @inline
-def _weights_before(block: Block, positions: Positions, column: int, rule: Rule) -> Weights:
-    """What each centre would multiply the word before the block's leftmost by."""
-    zero = splat(0.0)
-    weights: Weights = (zero, zero, zero, zero, zero, zero)
-    for b in range(BATCH - 1):
-        row = positions.by_distance[block.left - block.first - (BATCH - 1) + b]
-        weights = _slide(weights, row, column, rule)
-    return weights
-
-
-@inline
-def _slide(weights: Weights, row: int, column: int, rule: Rule) -> Weights:
+def _slide(weights: Pointer, row: Pointer) -> None:
     """Go on to the next word: each centre sees it as the centre before saw the last."""
-    return (load(row_at(rule, row, column), 0),) + weights[:-1]  # noqa: RUF005
+    weight = load(row, 0)
+    for b in range(BATCH):
+        weights[b], weight = weight, weights[b]
