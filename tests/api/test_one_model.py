@@ -21,6 +21,7 @@ from wordlab.config.grid import SAMPLE_DEFAULTS, model_settings
 from wordlab.config.schema import SETTINGS
 from wordlab.cooccurrence.counting import count_cooccurrences
 from wordlab.cooccurrence.records import Records
+from wordlab.corpus.tokens import tokenising
 from wordlab.methods import METHODS, method_for
 from wordlab.methods.protocol import Inputs
 from wordlab.methods.word2vec.trainer import NativeTrainer
@@ -73,6 +74,7 @@ def test_gensims_engine_trains_too():
 
 def test_text_in_memory_touches_no_disk_and_a_stream_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "SPILL_BYTES", 1000)
+    monkeypatch.setattr(tokenising, "BATCH_BYTES", 1000)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     opened, open_file = [], tempfile.TemporaryFile
@@ -89,7 +91,7 @@ def test_text_in_memory_touches_no_disk_and_a_stream_leaves_nothing(tmp_path, mo
     wordlab.train(LINES, method="glove", phrases=True, **SMALL)
     assert not opened
     with pytest.raises(ZeroDivisionError):
-        wordlab.train(breaking(), **SMALL)
+        wordlab.train(breaking(), threads=1, **SMALL)
     assert opened
     wordlab.train(iter(LINES), method="glove", **SMALL)
     assert all(file.closed for file in opened)

@@ -5,7 +5,7 @@ import inspect
 import numpy as np
 import pytest
 
-from wordlab import WordlabError, models
+from wordlab import WordlabError, WordVectors, models
 from wordlab.models import KeyedVectors
 
 SEEDS = range(25)
@@ -96,8 +96,7 @@ ARGUMENTS = {
     ],
     "most_similar_cosmul": lambda d: [
         d.one_of([], d.words(1)[0], d.words(2), d.words(3), [d.vector(), "unknown"]),
-        d.one_of(d.words(1), [d.vector() / 99]),
-        d.one_of(3, None),
+        *d.one_of([None, 3], [d.words(1), 3], [d.words(1), None], [[d.vector() / 99], None]),
     ],
     "most_similar_to_given": lambda d: [d.key(), d.words(4)],
     "n_similarity": lambda d: [d.keys(), d.keys()],
@@ -105,8 +104,8 @@ ARGUMENTS = {
     "rank_by_centrality": lambda d: [[*d.words(4), "unknown"], d.flag()],
     "relative_cosine_similarity": lambda d: [d.key(), d.key(), 3],
     "set_vecattr": lambda d: [d.words(1)[0], *d.one_of(["count", 9], ["x", 0.5], ["x", "noun"])],
-    "similar_by_key": lambda d: [d.key(), 4, d.one_of(None, 8)],
-    "similar_by_vector": lambda d: [d.vector(), d.one_of(4, None)],
+    "similar_by_key": lambda d: [d.one_of(d.key(), d.vector()), 4, d.one_of(None, 8)],
+    "similar_by_vector": lambda d: [d.one_of(d.vector(), d.key()), d.one_of(4, None)],
     "similar_by_word": lambda d: [d.key()],
     "similarity": lambda d: [d.key(), d.key()],
     "sort_by_descending_frequency": lambda d: [],
@@ -172,6 +171,27 @@ def test_the_signatures_are_gensims(theirs, kind):
     names = {name for name in dir(ours) if name[0] != "_"} - {"save", "load", "word_vec", "score"}
     for name in ["__init__", *names]:
         assert parameters(getattr(ours, name)) == parameters(getattr(other, name)), name
+
+
+def test_no_method_is_left_out():
+    with_files = {"save", "load", "evaluate_word_analogies", "evaluate_word_pairs"}
+    with_files |= {f"{verb}_word2vec_format" for verb in ("save", "load", "intersect")}
+    methods = {name for name in dir(KeyedVectors) if name[0] != "_"}
+    assert methods - ARGUMENTS.keys() == with_files | {"wmdistance"}  # which only says it is absent
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_saving_and_intersecting_leave_gensims_state(theirs, tmp_path, seed):
+    draws, saved, published = Draws(seed), str(tmp_path / "kv"), str(tmp_path / "v.txt")
+    WordVectors([*draws.words(5), "unknown"], draws.vectors(6)).save(published)
+    both = []
+    for kind in (KeyedVectors, theirs.KeyedVectors):
+        draws.filled(kind).save(saved)
+        both.append(keyed := kind.load(saved))
+        keyed.vectors_lockf = np.ones(len(keyed), np.float32)
+        keyed.intersect_word2vec_format(published, lockf=seed / 8)
+    assert_same(*both)
+    assert_same(*(keyed.vectors_lockf for keyed in both))
 
 
 def test_rows_that_stand_ready_are_filled_in_turn(theirs):

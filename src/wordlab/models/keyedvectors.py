@@ -1,6 +1,7 @@
 """gensim's KeyedVectors: its lookups, by exact key. `storage` has the rest of it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -27,13 +28,15 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         post_normalize: bool = False,
         ignore_missing: bool = True,
     ) -> Floats:
-        """An array among `keys` is taken at its own length."""
         if not len(keys):
             raise ValueError("cannot compute mean with no input")
         shares = np.ones(len(keys)) if weights is None else np.array(weights, float)
         if len(shares) != len(keys):
             raise ValueError("keys and weights array must have same number of elements")
-        vectors, known = self._vectors_of(keys, pre_normalize, ignore_missing)
+        known = [isinstance(key, np.ndarray) or key in self for key in keys]
+        if not (ignore_missing or all(known)):
+            raise KeyError(f"Key '{keys[known.index(False)]}' not present in vocabulary")
+        vectors = self._vectors_of([*compress(keys, known)], pre_normalize)
         mean = (shares[known] @ vectors / (abs(shares[known]).sum() or 1)).astype(vectors.dtype)
         return unit_rows(mean[None])[0] if post_normalize else mean
 
@@ -74,9 +77,9 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         return self.similar_by_key(word, topn, restrict_vocab)
 
     def similar_by_vector(
-        self, vector: ArrayLike, topn: int | None = 10, restrict_vocab: int | None = None
+        self, vector: Floats | Key, topn: int | None = 10, restrict_vocab: int | None = None
     ) -> Ranking:
-        return self.similar_by_key(np.asarray(vector), topn, restrict_vocab)
+        return self.similar_by_key(vector, topn, restrict_vocab)
 
     def most_similar_cosmul(
         self,
@@ -87,13 +90,10 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
     ) -> Ranking:
         """3CosMul (Levy and Goldberg, 2014), on cosines shifted to 0..1."""
         above, below = _listed(positive), _listed(negative)
-        vectors = [
-            item if isinstance(item, np.ndarray) else self.get_vector(item, norm=True)
-            for item in above + below
-        ]
+        vectors = self._vectors_of(above + below, as_units=True)
         if not above:
             raise ValueError("cannot compute similarity with no input")
-        shifted = (1 + np.array(vectors) @ unit_rows(self.vectors[: restrict_vocab or None]).T) / 2
+        shifted = (1 + vectors @ unit_rows(self.vectors[: restrict_vocab or None]).T) / 2
         gains, losses = (side.prod(axis=0) for side in np.split(shifted, [len(above)]))
         return self._ranked(gains / (losses + _COSMUL_EPSILON), above + below, topn)
 
@@ -140,7 +140,7 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
     ) -> list[tuple[np.floating, Key]]:
         if not (known := [word for word in words if word in self]):
             raise ValueError("cannot select a word from an empty list")
-        vectors, _ = self._vectors_of(known, use_norm, False)
+        vectors = self._vectors_of(known, use_norm)
         centre = unit_rows(vectors.mean(axis=0, keepdims=True))[0]
         return sorted(zip(vectors @ centre, known, strict=True), reverse=True)
 
@@ -174,23 +174,14 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         """SciPy's Pearson and Spearman results, and the percentage of pairs with an unknown key."""
         return exams.Sitter(self, restrict_vocab, case_insensitive, dummy4unknown).pairs(pairs)
 
-    def _vectors_of(
-        self, keys: Sequence[Key | Floats], as_units: bool, ignore_missing: bool
-    ) -> tuple[Floats, list[int]]:
-        """The vectors of the known keys and of the arrays, and their places among `keys`."""
-        rows = {
-            place: self.get_index(key, -1)
-            for place, key in enumerate(keys)
-            if not isinstance(key, np.ndarray)
-        }
-        if not ignore_missing and (missing := [keys[at] for at, row in rows.items() if row < 0]):
-            raise KeyError(f"Key '{missing[0]}' not present in vocabulary")
-        named = [place for place, row in rows.items() if row >= 0]
-        vectors = self.vectors[[rows[place] for place in named]]
+    def _vectors_of(self, keys: Sequence[Key | Floats], as_units: bool) -> Floats:
+        """An array stands for itself, at its own length."""
+        arrays = {place: key for place, key in enumerate(keys) if isinstance(key, np.ndarray)}
+        vectors = self[[0 if place in arrays else key for place, key in enumerate(keys)]]
         vectors = unit_rows(vectors) if as_units else vectors
-        if arrays := [place for place in range(len(keys)) if place not in rows]:
-            vectors = np.vstack([vectors, *(keys[place] for place in arrays)], dtype=vectors.dtype)
-        return vectors, named + arrays
+        for place, array in arrays.items():
+            vectors[place] = array
+        return vectors
 
     def _ranked(
         self, scores: Floats, asked: list[Any], topn: int | None, first: int = 0
