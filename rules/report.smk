@@ -81,6 +81,13 @@ def copies(folder, files):
     return [(folder / Path(file).name, file) for file in files]
 
 
+def sample_folders():
+    """To be cleared of outdated samples, unless the user has made one of them a corpus."""
+    folder = RESULTS / "samples"
+    used = (one.path.parent.resolve() for text in plan.texts for one in text.inputs)
+    return [] if folder.is_dir() and folder.resolve() in used else [folder]
+
+
 def tables_view(wildcards, output):
     """Each copy with its source, and the folders whose earlier files would look current."""
     pairs = copies(RESULTS, plan.tables.files)
@@ -88,7 +95,7 @@ def tables_view(wildcards, output):
         pairs += copies(scores.scored.folder, scores.files)
     cleared = {copy.parent for copy, _ in pairs} | {*EXHIBITS}
     if not (SHOWN / SAMPLES_NAME).exists():
-        cleared.add(RESULTS / "samples")
+        cleared |= {*sample_folders()}
     return listed([pairs, sorted(cleared)])
 
 
@@ -126,6 +133,7 @@ use rule publish_tables as publish_report with:
         str(SHOWN / plan.report.name),
     log:
         f"results/logs/publish/{plan.report.name}.log",
+    localrule: True  # this alone is not inherited
     params:
         view=report_view,
     message:
@@ -140,7 +148,8 @@ use rule publish_tables as publish_samples with:
         str(SHOWN / SAMPLES_NAME),
     log:
         f"results/logs/publish/{SAMPLES_NAME}.log",
+    localrule: True
     params:
-        view=lambda wildcards, output: listed([[*SAMPLES.items()], [RESULTS / "samples"]]),
+        view=lambda wildcards, output: listed([[*SAMPLES.items()], sample_folders()]),
     message:
         "publish the samples"

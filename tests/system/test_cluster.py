@@ -91,9 +91,10 @@ def test_a_grid_gives_the_bytes_of_a_local_run(slurm, tmp_path):
         corpus=str(write_parts(tmp_path / "my parts", parts=3)),
         experiments=EXPERIMENTS,
     )
-    output = cluster.run("--config", "baseline={ratio: 0.95}")
+    output = cluster.run("samples", "--config", "baseline={ratio: 0.95}")
     assert "SLURM jobid" in output
-    assert len(local.vectors()) == 3
+    assert "No wall time" not in output
+    assert len(local.vectors()) == 4
     assert cluster.vectors() == local.vectors()
     assert (cluster.folder / "results/report.html").is_file()
     assert not cluster.pending()

@@ -16,6 +16,6 @@ def test_the_starter_runs_in_the_conda_environment(tmp_path):
         f"import sys\nprint(*sys.orig_argv, file=open({json.dumps(str(register))}, 'a'))"
     )
     project.run("--sdm", "conda")
-    assert len(project.vectors()) == 3
+    assert len(project.vectors()) == 4
     assert (tmp_path / "results/report.html").is_file()
     assert {"clean_dump", "tokenise", "train", "report"} <= set(register.read_text().split())

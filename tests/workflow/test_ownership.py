@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import subprocess
 import tarfile
 from pathlib import Path
 
@@ -11,9 +12,10 @@ import wordlab
 from tests.workflow.project import USERS_FILES, Project
 from wordlab.errors import WordlabError
 from wordlab.files.owned import Owned
+from wordlab.workflow.places import WORKFLOW
 
-# A run of release 1b7508c on two small parts, with its figures and longest files cut short.
-RELEASED_FOLDER = Path(__file__).with_name("released_folder.tar.xz")
+# A run of each release on two small parts, with its figures and longest files cut short.
+RELEASED = Path(__file__).with_name("released")
 
 
 def contents(folder, pattern):
@@ -65,6 +67,13 @@ def test_new_tables_take_the_old_report_and_samples_away_but_not_the_users_files
     assert not (copied.folder / "results/report.html").exists()
 
 
+def test_a_sample_that_has_become_the_corpus_is_not_taken_away(copied):
+    (sample,) = copied.folder.glob("results/samples/*")
+    copied.configure(corpus=str(sample), experiments={"only": {}}, pretrained=[])
+    copied.run("tables")
+    assert sample.exists()
+
+
 def test_earlier_results_stay_when_a_run_on_new_text_fails(copied):
     before = contents(copied.folder, "results/models/*/*") | contents(copied.folder, "results/*")
     for number, part in enumerate(copied.folder.glob("my parts*/*")):
@@ -75,8 +84,9 @@ def test_earlier_results_stay_when_a_run_on_new_text_fails(copied):
     assert {path: path.read_bytes() for path in before} == before
 
 
-def test_a_folder_of_the_first_release_opens_whole(tmp_path):
-    with tarfile.open(RELEASED_FOLDER) as archive:
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_folder_of_an_earlier_release_opens_whole(tmp_path, release):
+    with tarfile.open(RELEASED / f"{release}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="fully_trusted")
     project = Project(tmp_path)
     project.write(USERS_FILES)
@@ -90,6 +100,17 @@ def test_a_folder_of_the_first_release_opens_whole(tmp_path):
     assert not any(path.exists() and path.read_bytes() == old for path, old in figures.items())
     shutil.rmtree(tmp_path / "results")
     assert project.pending()["train"] == 1
+
+
+def test_the_documented_way_to_clear_out_old_models_keeps_those_in_use(copied):
+    docs = (WORKFLOW / "docs/workflow.md").read_text()
+    clearing = docs[docs.index("for m in") :].partition("\n```")[0] + " | sh"
+    in_use = copied.vectors()
+    copied.write({"results/models/old/vectors.bin": "old"})
+    for _ in ("with a report", "with none"):
+        subprocess.run(clearing, shell=True, cwd=copied.folder, check=True)
+        assert copied.vectors() == in_use
+        (copied.folder / "results/tables/models.csv").unlink(missing_ok=True)
 
 
 def test_only_what_was_written_and_is_unchanged_is_replaced_or_removed(tmp_path):
