@@ -1,28 +1,16 @@
 """What a run spends around its training and counting.
 
-python -m benchmarks.overheads grid CORPUS [--cores 2] [--config KEY=VALUE...]
-python -m benchmarks.overheads idle [--jobs 400]
+python -m benchmarks.overheads CORPUS [--cores 2] [--config KEY=VALUE...]
 """
 
 import argparse
-import json
 import re
-import subprocess
-import sys
-import time
 from collections import Counter
-from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
-
 from benchmarks.measuring import print_header, print_row, wordlab
-from wordlab.config.layers import load_config
 from wordlab.files.atomic import read_json
-from wordlab.workflow.plan import Plan
-
-_WATCHED_SECONDS = 10
 
 
 def grid(corpus: Path, folder: Path, cores: int, config: list[str]) -> None:
@@ -54,51 +42,14 @@ def grid(corpus: Path, folder: Path, cores: int, config: list[str]) -> None:
     print(f"{whole.seconds:.1f} s on {cores} cores, {outside:.1%} outside training and counting")
 
 
-def idle(folder: Path, jobs: int) -> None:
-    """Run many small jobs, then watch Snakemake while one model trains and another waits."""
-    (folder / "text.txt").write_text("one two three four five six seven eight\n" * 50_000)
-    experiments = {
-        "endless": {"seed": [1, 2], "epochs": 10_000, "sample": 0},
-        "small": {"sample_seed": [*range(jobs)], "ratio": 0.01},
-    }
-    config = {"corpus": "text.txt", "baseline": {"article": "line"}, "experiments": experiments}
-    (folder / "config.yaml").write_text(json.dumps(config))
-    with chdir(folder):
-        plan = Plan(load_config())
-    samples = [f"results/samples/{text}.txt" for text in plan.texts]
-    models = [str(plan.models[name].vectors) for name in plan.experiments["endless"]]
-    command = [sys.executable, "-m", "wordlab", "run", *models, *samples, "--cores", "1"]
-    with subprocess.Popen(
-        [*command, "--prioritize", *samples], cwd=folder, stderr=subprocess.PIPE, text=True
-    ) as run:
-        try:
-            started = next(line for line in run.stderr or () if "] train " in line)
-            (snakemake,) = psutil.Process(run.pid).children()
-            time.sleep(1)
-            share = snakemake.cpu_percent(_WATCHED_SECONDS)
-        finally:
-            run.kill()
-    print(f"During job {started.split()[0]}, Snakemake took {share:.1f}% of a core")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("measure", choices=["grid", "idle"])
-    parser.add_argument("corpus", type=Path, nargs="?")
+    parser.add_argument("corpus", type=Path)
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--config", nargs="*", default=[])
-    parser.add_argument("--jobs", type=int, default=400)
     args = parser.parse_args()
     with TemporaryDirectory() as folder:
-        if args.measure == "idle":
-            idle(Path(folder), args.jobs)
-        else:
-            grid(
-                args.corpus or parser.error("grid needs a corpus"),
-                Path(folder),
-                args.cores,
-                args.config,
-            )
+        grid(args.corpus, Path(folder), args.cores, args.config)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wordlab.cooccurrence.records import Records
 from wordlab.errors import plain_errors
+from wordlab.files.atomic import atomic
 from wordlab.files.owned import Owned
 from wordlab.machine import affordable_mb
 from wordlab.methods.protocol import Inputs
@@ -27,9 +28,8 @@ def main() -> None:
     with plain_errors():
         records = args.cooccurrence and Records(args.cooccurrence)
         inputs = Inputs(EncodedSample(args.sample), records, affordable_mb(args.memory_mb))
-        train_model(
-            args.settings, inputs, args.output, args.identity, args.threads, Owned(RESULTS).writing
-        )
+        writing = Owned(RESULTS).writing if args.output.is_relative_to(RESULTS) else atomic
+        train_model(args.settings, inputs, args.output, args.identity, args.threads, writing)
 
 
 if __name__ == "__main__":
