@@ -7,7 +7,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from snakemake.settings.types import DeploymentMethod
+from snakemake.settings.types import DeploymentMethod, ExecMode
 
 from wordlab.config.layers import layered, load_config
 from wordlab.errors import plain_errors
@@ -22,26 +22,33 @@ from wordlab.workflow.plan import Plan
 from wordlab.workflow.resources import Needs
 
 ENVIRONMENT = str(WORKFLOW / "envs" / "wordlab.yaml")
+
+# How Snakemake was started, from the settings objects of its API.
 IS_MODULE = Path(workflow.main_snakefile).resolve() != (WORKFLOW / "Snakefile").resolve()
 IS_DRY_RUN = workflow.output_settings.dryrun
+IS_ON_A_NODE = workflow.workflow_settings.exec_mode == ExecMode.REMOTE
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 GIVEN = workflow.resource_settings
+GIVEN_MB = GIVEN.resources.get("mem_mb")  # a number through the API, an object from a command
 
 # What the jobs on this machine share, whatever --cores and --jobs say.
 LIMITS = {
     "machine_cores": usable_cores(),
-    "machine_mb": GIVEN.resources.get("mem_mb").value or usable_memory_mb() * 8 // 10,
+    "machine_mb": getattr(GIVEN_MB, "value", GIVEN_MB) or usable_memory_mb() * 8 // 10,
     "connections": 2,  # as many as Wikimedia allows
 }
 for resource, limit in LIMITS.items():
     workflow.register_resource(resource, limit)
 
-provide_command(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
+provide_command(IN_CONDA)
 
 
 @cache
 def needs():
     """A function, since the executor is not known while this file is read."""
-    if workflow.remote_exec or not workflow.local_exec or (IS_DRY_RUN and GIVEN.nodes):
+    executor = workflow.executor_plugin
+    sends_jobs = executor and not executor.common_settings.local_exec
+    if IS_ON_A_NODE or sends_jobs or (IS_DRY_RUN and GIVEN.nodes):
         return Needs(plan, None, LIMITS["machine_mb"])
     # A dry run with no --cores has one, which is not what the real run will have.
     cores = math.inf if IS_DRY_RUN and GIVEN.cores == 1 else GIVEN.cores or math.inf
@@ -55,7 +62,7 @@ with plain_errors():
         plan = Plan(
             load_config(workflow.config_settings.configfiles, workflow.config_settings.config)
         )
-    if not workflow.remote_exec:
+    if not IS_ON_A_NODE:
         hooks.open_folder(plan)
     if IS_DRY_RUN:
         hooks.introduce(needs())

@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
+import wordlab
 from wordlab import machine
+from wordlab.api import scoring
 from wordlab.api.one_model import prepare
 from wordlab.api.texts import interpret
 
@@ -51,3 +54,13 @@ def test_one_call_keeps_within_the_limits(limit):
     limit(".", 50_000, 500 * 10**6)
     training = prepare({"threads": 8}, lambda: interpret([["ox", "emu"]]))
     assert (training.threads, training.memory_mb) == (1, 250)
+
+
+@pytest.mark.parametrize("asked", [None, 8])
+def test_scoring_keeps_within_the_quota(limit, monkeypatch, asked):
+    limit(".", 50_000)
+    used, answer = [], scoring.answer
+    monkeypatch.setattr(scoring, "answer", lambda *given: used.append(given[-1]) or answer(*given))
+    words = ["boy", "girl", "king", "queen"]
+    wordlab.score_analogies(wordlab.WordVectors(words, np.eye(4, dtype="f4")), threads=asked)
+    assert used == [1]

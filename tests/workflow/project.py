@@ -15,7 +15,7 @@ from wordlab.workflow.places import WORKFLOW
 
 WORDS = [a + b + c for a in "bdfgklmnps" for b in "aeiou" for c in "lmnrst"]
 WORDS += ["the", "of", "king", "queen", "man", "woman", "boy", "girl"]
-EXPERIMENTS = {"methods": {"method": ["skipgram", "glove"]}, "noise": {"seed": [42, 1]}}
+EXPERIMENTS = {"methods": {"method": ["skipgram", "glove"]}}  # with two more seeds, four models
 USERS_FILES = {"results/figures/thesis.pdf": "mine", "results/tables/t.tex": "mine too"}
 
 

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from benchmarks.kills import trial
-from tests.workflow.project import Project, start_job, wait_until, write_parts
+from tests.workflow.project import EXPERIMENTS, Project, start_job, wait_until, write_parts
 
 
 @pytest.fixture(scope="module")
@@ -81,8 +81,8 @@ def test_kills_at_random_moments_end_in_the_undisturbed_bytes(tmp_path):
     config = {
         "corpus": str(write_parts(tmp_path / "parts", articles=500)),
         "baseline": {"ratio": 1, "vector_size": 8},
-        "experiments": {"a": {"method": ["skipgram", "glove"]}, "b": {"seed": [42, 1]}},
+        "experiments": EXPERIMENTS,
     }
     outcome = trial(config, tmp_path, kills=4, seed=0)
     assert (outcome.kills, outcome.faults) == (4, [])
-    assert len(Project(tmp_path / "killed").vectors()) == 3
+    assert len(Project(tmp_path / "killed").vectors()) == 4

@@ -8,7 +8,7 @@ from tests.corpus.layouts import as_table, write
 from wordlab.corpus.find.file_list import FileList, file_list_parser
 from wordlab.corpus.find.sources import resolve
 from wordlab.workflow import parts
-from wordlab.workflow.parts import Text
+from wordlab.workflow.parts import PlannedCorpus
 
 
 @pytest.fixture(autouse=True)
@@ -17,11 +17,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def dealt(value):
-    return [[piece.path for piece in part.pieces] for part in Text(resolve(value)).parts]
+    return [[piece.path for piece in part.pieces] for part in PlannedCorpus(resolve(value)).parts]
 
 
 def corpus_identity(corpus):
-    return Text(corpus).identity
+    return PlannedCorpus(corpus).identity
 
 
 def test_a_small_corpus_is_one_job_and_a_large_one_is_dealt_in_order(monkeypatch):
@@ -63,7 +63,7 @@ def test_a_job_reads_what_the_corpus_holds(count):
         write(f"-my/@{number} é.txt", f"ox {number}\nemu\n")
     write("-my/z.csv", as_table(["elk"], ("year", "url", "-the body")))
     corpus = resolve("-my", {"article": "file", "text_column": "-the body"})
-    arguments = Text(corpus).arguments()
+    arguments = PlannedCorpus(corpus).arguments()
     assert len(arguments) < 9
     files = FileList.from_arguments(file_list_parser("").parse_args(arguments))
     expected = "".join(f"ox {number} emu \n" for number in range(count)) + "elk\n"
@@ -72,7 +72,7 @@ def test_a_job_reads_what_the_corpus_holds(count):
 
 def test_a_dumps_parts_are_read_by_line_whatever_the_settings():
     corpus = resolve(["starter", write("book.txt", "elk\nyak\n")], {"article": "file"})
-    text = Text(corpus)
+    text = PlannedCorpus(corpus)
     for piece in text.pieces[:-1]:
         write(piece.path, gzip.compress(b'{"ox": 1}\nemu\n'))
     blocks = FileList.from_arguments(file_list_parser("").parse_args(text.arguments())).blocks()

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from snakemake_interface_executor_plugins.workflow import WorkflowExecutorInterface
 
 from tests.oracle import needs_gensim
 from tests.workflow.project import write_parts
@@ -108,6 +109,14 @@ def test_no_private_name_of_snakemake_is_used():
     assert [path.name for path in sources if private.search(path.read_text())] == []
 
 
+def test_the_rules_know_only_snakemakes_settings_and_its_plugin_interface():
+    rules = "".join(path.read_text() for path in WORKFLOW.glob("rules/*.smk"))
+    used = set(re.findall(r"(?<![.\w])workflow\.(\w+)", rules))
+    others = {name for name in used if not name.endswith("_settings")}
+    # Nothing else gives a limit that a user's own `--resources` or profile does not replace.
+    assert others - set(dir(WorkflowExecutorInterface)) == {"register_resource"}
+
+
 def test_paths_are_no_part_of_a_models_name(plan, tmp_path, monkeypatch):
     Path("stop.txt").write_text("the\n")
     here = plan(corpus="data", baseline={"stopwords": "stop.txt"}).models
@@ -115,6 +124,12 @@ def test_paths_are_no_part_of_a_models_name(plan, tmp_path, monkeypatch):
     (moved / "study").mkdir()
     monkeypatch.chdir(moved / "study")
     assert plan(corpus="../data", baseline={"stopwords": "./../stop.txt"}).models.keys() == {*here}
+
+
+def test_nor_is_the_name_of_a_working_folder_that_is_the_corpus(plan, tmp_path, monkeypatch):
+    here = plan(corpus=".").models
+    monkeypatch.chdir(shutil.copytree(tmp_path, tmp_path.with_name("renamed")))
+    assert plan(corpus=".").models.keys() == {*here}
 
 
 def test_planning_imports_no_heavy_library():

@@ -12,8 +12,8 @@ from tests.workflow.project import EXPERIMENTS, Project
 from wordlab.workflow.places import WORKFLOW
 
 SUMMING_UP = Counter(write_tables=1, write_report=1)
-SCORING = SUMMING_UP + Counter(score=3, score_pretrained=1)
-FROM_VOCABULARY = SUMMING_UP + Counter(vocabulary=1, cooccur=1, train=3, score=3)
+SCORING = SUMMING_UP + Counter(score=4, score_pretrained=1)
+FROM_VOCABULARY = SUMMING_UP + Counter(vocabulary=1, cooccur=1, train=4, score=4)
 ONE_MODEL = Counter(train=1, score=1)
 
 
@@ -56,7 +56,7 @@ def test_a_run_opens_with_its_text_and_ends_with_its_table(finished):
     assert "starter" not in finished.output
     with (finished.folder / "results/summary.csv").open(encoding="utf-8-sig") as summary:
         rows = list(csv.DictReader(summary))
-    assert len(rows) == 5
+    assert len(rows) == 3
     assert all((finished.folder / row["vectors"]).is_file() for row in rows)
 
 
@@ -66,6 +66,13 @@ def test_a_copy_new_dates_other_cores_and_another_budget_rerun_nothing(copied):
     output = copied.run("samples", "--cores", "1", "--config", "memory_mb=64")
     assert "Nothing to be done" in output
     assert "open report.html" in output
+
+
+def test_a_move_together_with_the_texts_retrains_nothing(copied, tmp_path):
+    next(copied.folder.glob("my parts*")).rename(tmp_path / "my parts {\xe9}")
+    copied.configure(corpus="../my parts {\xe9}")
+    moved = Project(tmp_path.rename(tmp_path.with_suffix(".moved")) / "work")
+    assert moved.pending("--config", "baseline={stopwords: ./stop.txt}") <= SUMMING_UP
 
 
 def test_without_snakemakes_records_no_date_retrains(copied):
@@ -78,7 +85,7 @@ def test_without_snakemakes_records_no_date_retrains(copied):
 def test_a_new_model_builds_on_results_dated_in_the_future(copied):
     for path in copied.folder.glob("results/**/*"):
         os.utime(path, (4e9, 4e9))
-    copied.configure(experiments={"new": {"seed": 2}})
+    copied.configure(experiments=EXPERIMENTS | {"new": {"method": "glove", "seed": 2}})
     output = copied.run("--until", "train")
     assert "[1/1] train" in output
 
@@ -151,7 +158,7 @@ def test_replaced_pretrained_vectors_and_report_settings_retrain_nothing(copied)
 
 def test_a_deleted_model_is_trained_again(copied):
     next(copied.folder.glob("results/models/*glove*/vectors.bin")).unlink()
-    next(copied.folder.glob("results/models/*seed_1*/model.json")).unlink()
+    next(copied.folder.glob("results/models/*seed_43*/model.json")).unlink()
     assert copied.pending() == SUMMING_UP + ONE_MODEL + ONE_MODEL
 
 

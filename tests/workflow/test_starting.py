@@ -49,7 +49,7 @@ def test_a_call_from_a_notebook_with_no_home_shows_its_output(copied, monkeypatc
     printed = capsys.readouterr()
     assert "Nothing to be done" in printed.err
     assert "open report.html" in printed.out
-    assert len(summary) == 5
+    assert len(summary) == 3
 
 
 def test_a_call_leaves_its_config_where_nodes_see_it_and_their_cores_to_them(tmp_path, monkeypatch):

@@ -76,7 +76,7 @@ def cost_of(product: products.Product, plan: Plan) -> Cost:
         case products.Scores(products.Pretrained(vectors=file)):
             numbers = (file.stat().st_size if file.is_file() else UNKNOWN_BYTES) / 3
             return Cost(numbers / _SCORED, 12 * numbers, 10 * MB)
-        case products.Comparison(texts, groups, model):
+        case products.PlannedComparison(texts, groups, model):
             sizes = _sizes(model.sample)
             whole = sum(text.text_bytes for text in texts.values()) / _TEXT_BYTES
             tokens = whole if groups else min(whole, 10e6 * len(texts))  # corpora are sampled

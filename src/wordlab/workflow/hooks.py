@@ -33,9 +33,10 @@ def open_folder(plan: Plan) -> None:
     hashes().save()
     unlink_records(RESULTS)
     forget(lambda path: not path.exists())
-    for file in [*SHOWN.glob("*"), *(f for one in plan.products.values() for f in one.files)]:
+    outputs = (Path(file) for one in plan.products.values() for file in one.files)
+    for file in [*SHOWN.glob("*"), *outputs]:
         with suppress(OSError):  # Snakemake fails a job whose input is dated in the future
-            if Path(file).stat().st_mtime > time.time() + 1:
+            if file.stat().st_mtime > time.time() + 1:
                 os.utime(file)
 
 

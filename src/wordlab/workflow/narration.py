@@ -47,7 +47,7 @@ class LogHandler(LogHandlerBase):
             case LogEvent.JOB_ERROR if not interrupted.is_set():
                 # A log's name is followed by a remark in brackets.
                 logs = [Path(name.split(" (")[0]) for name in details["log"]]
-                self._explain(details["rule_name"], logs, [*details["aux"].values()])
+                self._explain(details["rule_name"], logs, [*details.get("aux", {}).values()])
             case None | LogEvent.ERROR if self._is_news(record):
                 tell(record.getMessage())
 

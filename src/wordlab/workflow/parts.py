@@ -57,12 +57,13 @@ class Pieces:
         return [f"@{in_a_file('\n'.join(arguments))}"]
 
 
-class Text(Pieces):
-    """A whole corpus."""
+class PlannedCorpus(Pieces):
+    """A corpus's files by their content, and the parts that they are dealt into."""
 
     def __init__(self, corpus: Corpus) -> None:
         pieces = [piece for file in corpus.files for piece in _pieces(file)]
-        super().__init__(corpus, pieces, slug(corpus.label))
+        # The label starts each model's name, which must outlast a renaming of the working folder.
+        super().__init__(corpus, pieces, "here" if corpus.entries[0] == "." else slug(corpus.label))
         self.sources = [*self.inputs, *(cleaned.dump for cleaned in self.dumps)]
         self.parts: list[Part] = []
         for group in _groups(pieces):
@@ -70,7 +71,7 @@ class Text(Pieces):
 
 
 class Part(Pieces):
-    def __init__(self, text: Text, pieces: list[Piece]) -> None:
+    def __init__(self, text: PlannedCorpus, pieces: list[Piece]) -> None:
         super().__init__(text.corpus, pieces, f"{text.label}-part{len(text.parts)}")
         self.text, self.count = text, ArticleCount(self)
         self.earlier: list[ArticleCount] = [part.count for part in text.parts]

@@ -20,7 +20,7 @@ from wordlab.vocabulary.stop_words import read_stopwords
 from wordlab.workflow import products
 from wordlab.workflow.inputs import existing, stamped
 from wordlab.workflow.manifest import manifest
-from wordlab.workflow.parts import Text
+from wordlab.workflow.parts import PlannedCorpus
 from wordlab.workflow.places import RESULTS
 from wordlab.workflow.products import PlannedModel, Pretrained, Product, Sample
 
@@ -28,7 +28,7 @@ from wordlab.workflow.products import PlannedModel, Pretrained, Product, Sample
 class Plan:
     def __init__(self, config: dict[str, Any]) -> None:
         self.products: dict[str, Product] = {}
-        self._texts: dict[str, Text] = {}
+        self._texts: dict[str, PlannedCorpus] = {}
         self.other_files = _other_files(config)
         course = starter = False
         with suppress(WordlabError):  # it is told by a model that needs this corpus, if any does
@@ -56,7 +56,7 @@ class Plan:
         check_exams(paths, config["exam"])
         self.predictions = [*map(predictions_file, exam_names(paths))]
         self.scores: dict[str, products.Scores] = {}
-        for name, one in {**self.models, **self.pretrained}.items():
+        for name, one in (self.models | self.pretrained).items():
             cloze = exams[one.sample.text if isinstance(one, PlannedModel) else baseline.text]
             scores = products.Scores(one, cloze, self.questions, self.predictions)
             self.scores[name] = self._add(scores)
@@ -77,10 +77,10 @@ class Plan:
     def _add[Kind: Product](self, product: Kind) -> Kind:
         return cast("Kind", self.products.setdefault(product.name, product))
 
-    def _text(self, settings: Settings) -> Text:
+    def _text(self, settings: Settings) -> PlannedCorpus:
         asked = digest(settings["corpus"], settings["article"], settings["text_column"])
         if asked not in self._texts:
-            text = Text(resolve(settings["corpus"], settings, self.other_files))
+            text = PlannedCorpus(resolve(settings["corpus"], settings, self.other_files))
             known = {(one.label, one.identity): one for one in self._texts.values()}
             self._texts[asked] = known.get((text.label, text.identity), text)
         return self._texts[asked]
@@ -103,7 +103,7 @@ class Plan:
         model.cooccurrence = model.cooccurrence and self._add(model.cooccurrence)
         return self._add(model)
 
-    def _add_text_stages(self, text: Text, baseline: Sample) -> products.Cloze:
+    def _add_text_stages(self, text: PlannedCorpus, baseline: Sample) -> products.Cloze:
         """The passes over a corpus, and its exam, which follows the sample most like `baseline`."""
 
         def ratios(like: Sample) -> list[float]:
@@ -128,20 +128,22 @@ class Plan:
         stopwords = sorted({file for sample in samples for file in sample.stopwords})
         return self._add(products.Cloze(sample.token_ids, ratio, rule, stopwords))
 
-    def _add_comparisons(self) -> list[products.Comparison]:
+    def _add_comparisons(self) -> list[products.PlannedComparison]:
         """Of the baseline's groups, and of the corpora of each experiment that has several."""
         words, groups = self.config["report"]["neighbours"] or [], self.config["groups"]
         found = []
         if groups:
             model = self._model(grid.completed(self.config["baseline"]))
             text = model.sample.text
-            found.append(products.Comparison({text.corpus.label: text}, groups, model, words))
+            found.append(
+                products.PlannedComparison({text.corpus.label: text}, groups, model, words)
+            )
         label_of = labels(text.corpus for text in self.texts)
         for names in self.experiments.values():
             texts = (self.models[name].sample.text for name in names)
             if len(named := {label_of[text.corpus.key]: text for text in texts}) > 1:
                 model = self.models[self.baseline or next(iter(self.models))]
-                found.append(products.Comparison(named, None, model, words))
+                found.append(products.PlannedComparison(named, None, model, words))
         return [*dict.fromkeys(map(self._add, found))]
 
 

@@ -25,7 +25,7 @@ from wordlab.workflow.places import RESULTS, WORK
 
 if TYPE_CHECKING:
     from wordlab.corpus.find.sources import Corpus
-    from wordlab.workflow.parts import Part, Text
+    from wordlab.workflow.parts import Part, PlannedCorpus
 
 _SHORT_NAMES = {"ratio": "r", "vector_size": "d", "window": "w"}
 _USUAL_RULES = [("tokens", "words"), ("tokens", "english")]
@@ -95,7 +95,7 @@ class TokenIds(Product):
 @dataclass(eq=False)
 class SampleText(Product):
     stage, place = WRITE_SAMPLE, WORK / "texts"
-    text: Text
+    text: PlannedCorpus
     ratio: float
     seed: int
 
@@ -106,7 +106,7 @@ class SampleText(Product):
 @dataclass(eq=False)
 class Sample(Product):
     stage, place = VOCABULARY, WORK / "samples"
-    text: Text
+    text: PlannedCorpus
     settings: Settings
     stopwords: list[Input]
     token_ids: list[TokenIds] = field(default_factory=list)
@@ -187,9 +187,9 @@ class Scores(Product):
 
 
 @dataclass(eq=False)
-class Comparison(Product):
+class PlannedComparison(Product):
     stage, place = COMPARE, WORK / "comparisons"
-    texts: dict[str, Text]  # by label
+    texts: dict[str, PlannedCorpus]  # by label
     groups: dict[str, Any] | None  # with none, each text is a group
     model: PlannedModel  # it trains one with these settings
     words: list[str]
