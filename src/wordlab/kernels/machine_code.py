@@ -48,8 +48,7 @@ class Loaded:
         self._results = ctypes.string_at(self._engine.get_global_value_address("results"))
 
     def run(self, words: list[int]) -> Any:
-        row = (ctypes.c_int64 * (len(words) + _MOST_RESULTS))()
-        row[: len(words)] = words
+        row = (ctypes.c_int64 * (len(words) + _MOST_RESULTS))(*words)
         if self._run(row):
             raise RuntimeError("a kernel raised an exception")
         results = struct.unpack_from(self._results, row)

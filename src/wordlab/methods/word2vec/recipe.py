@@ -34,7 +34,7 @@ _WORDS_PER_THREAD = 24  # in a chunk; with fewer, a further thread costs more th
 
 
 class Recipe(NamedTuple):
-    is_skipgram: bool
+    is_skipgram: int
     is_positional: int
     positions: int  # rows of position weights
     most_threads: int
