@@ -6,9 +6,11 @@ translated once for its types, and LLVM runs once, on the whole kernel.
 """
 
 import ctypes
+import gc
 import inspect
 import operator
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from types import FunctionType
@@ -18,7 +20,7 @@ import llvmlite.binding as llvm
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler, typed_passes, untyped_passes
+from numba.core import cgutils, compiler, typed_passes, typing, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
@@ -38,7 +40,7 @@ _WORD = ir.IntType(64)
 
 def lower_kernel(function: Function, kinds: tuple[Any, ...]) -> bytes:
     """The bitcode of the module that `machine_code` describes."""
-    with global_compiler_lock:
+    with global_compiler_lock, _no_collections():
         compiled = _translate(function, tuple(map(_numba_type, kinds)))
         with cpu_target.target_context.push_code_library(compiled.library):
             module = llvm.parse_assembly(str(_entry(compiled, kinds)))
@@ -50,6 +52,18 @@ def lower_kernel(function: Function, kinds: tuple[Any, ...]) -> bytes:
         if not name.startswith("llvm.") and not hasattr(ctypes.CDLL(None), name):
             raise TypeError(f"{function.__name__} needs {name}, which only Numba's runtime has")
     return module.as_bitcode()
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Looking for garbage among Numba's millions of objects would take a tenth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 # Translating one function.
@@ -78,13 +92,26 @@ class _Pipeline(compiler.CompilerBase):
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
             typed_passes.PreLowerStripPhis,
-            typed_passes.InlineOverloads,
             typed_passes.NativeLowering,
             typed_passes.NoPythonBackend,
         ):
             passes.add_pass(one)
         passes.finalize()
         return [passes]
+
+
+class _Typing(typing.Context):
+    """Numba would try every overload of `+` again for each use, and in each round of inference."""
+
+    def resolve_function_type(self, function: Any, kinds: Any, named: Any) -> Any:
+        return self._resolve(function, tuple(kinds), tuple(dict(named).items()))
+
+    @cache  # noqa: B019 (the one instance lasts anyway)
+    def _resolve(self, function: Any, kinds: Any, named: Any) -> Any:
+        return super().resolve_function_type(function, kinds, dict(named))
+
+
+_TYPING = _Typing()
 
 
 class _Translated(NamedTuple):
@@ -104,7 +131,7 @@ def _translate(function: Function, arguments: tuple[Any, ...]) -> _Translated:
     names = _EXTREMES | function.__globals__
     function = FunctionType(function.__code__, names, closure=function.__closure__)
     compiled = compiler.compile_extra(
-        context.typing_context, context, function, arguments, None, flags, {}, library, _Pipeline
+        _TYPING, context, function, arguments, None, flags, {}, library, _Pipeline
     )
     # Kept, the working papers would slow every collection of garbage, and the exit.
     compiled.fndesc.typemap = compiled.fndesc.calltypes = None
