@@ -3,6 +3,7 @@ import pytest
 
 import wordlab
 from tests.oracle import needs_gensim
+from tests.training.samples import zipf_articles
 from wordlab import WordlabError, WordVectors
 from wordlab.api import one_model
 from wordlab.cli import main
@@ -51,6 +52,16 @@ def test_lengths_that_tell_nothing_make_no_difference(start):
     )
     assert small.counts is None
     assert small.matrix * 2**10 == pytest.approx(large.matrix / 2**10, abs=1e-5)
+
+
+def test_a_start_whose_common_words_are_long_and_alike_does_not_diverge():
+    """CBOW makes such vectors from little text."""
+    texts = zipf_articles(1500, 40, 2000)
+    start = wordlab.train(texts, method="cbow", vector_size=8)
+    start.matrix[:] = 0.05 * start.units(slice(None))
+    start.matrix[:300] += 1
+    newer = wordlab.train(texts, start=start)
+    assert start.similarity("w0", newer["w0"]) > 0.99
 
 
 def test_text_is_split_as_the_starts_was_and_finds_its_words_in_any_case(start):

@@ -21,6 +21,8 @@ SHARE_OF_CHANGE = 0.4
 # Training lengthens vectors, and a long one turns less, as a well-trained one should. Outside this
 # range, as for unit vectors, the median length tells nothing, and they are trained as the longest.
 TELLING_LENGTHS = 1.5, 6.0
+# A step grows with the square of a length. CBOW makes common words so long that training diverges.
+LONGEST_IN_THE_TEXT = 8.0  # the mean length of its tokens' vectors
 
 _CASED_RULES = AS_GIVEN, "whitespace"
 
@@ -61,7 +63,9 @@ class Onward:
             )
         lengths = row_lengths(start.matrix)
         length, (shortest, longest) = float(np.median(lengths[lengths > 0])), TELLING_LENGTHS
-        self._scale = 1.0 if shortest <= length <= longest else longest / length
+        in_the_text = float(np.average(lengths[self._rows], weights=sample.counts[self._is_old]))
+        scale = 1.0 if shortest <= length <= longest else longest / length
+        self._scale = min(scale, LONGEST_IN_THE_TEXT / in_the_text)
 
     def starting_rows(self) -> StartingRows:
         vectors = self._start.matrix[self._rows] * self._scale
