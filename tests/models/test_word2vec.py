@@ -241,6 +241,14 @@ def test_hierarchical_softmax_beside_negatives_is_not_dropped_in_silence():
     assert caught[0].filename == __file__
 
 
+def test_a_file_keeps_a_nul_in_its_word(tmp_path):
+    (path := tmp_path / "text").write_bytes(b"a\0ab b\0")
+    assert Word2Vec(corpus_file=path, min_count=1, vector_size=8).wv.index_to_key == [
+        "a\0ab",
+        "b\0",
+    ]
+
+
 def test_line_sentence_cuts_long_lines_and_reads_a_file_again():
     lines = LineSentence(io.BytesIO("\ufeffa b c\r\n\nd\N{NO-BREAK SPACE}é\nf\n".encode()), 2, 3)
     assert list(lines) == list(lines) == [["a", "b"], ["c"], ["d", "é"]]

@@ -219,6 +219,11 @@ def test_all_neighbours_are_those_of_a_plain_sort(words, count):
     assert found == pytest.approx(np.take_along_axis(cosines, best, axis=1), abs=1e-6)
     assert found.tobytes() == vectors.all_neighbours(count, threads=1).cosines.tobytes()
     assert vectors.all_neighbours(count, rows=[-1, 0]).rows.tolist() == best[[-1, 0]].tolist()
+    assert (
+        vectors.all_neighbours(count, rows=lengths > 2).rows.tolist() == best[lengths > 2].tolist()
+    )
+    with pytest.raises(WordlabError, match="rows: give"):
+        vectors.all_neighbours(rows=["0"])
 
 
 def test_a_lookup_lower_cases_as_the_token_rule_does():

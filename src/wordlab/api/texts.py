@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from wordlab.corpus.formats.articles import whole_articles
+from wordlab.corpus.formats.empty_cells import is_empty_cell
 from wordlab.corpus.formats.reading import as_chunks
 from wordlab.corpus.tokens.token_lists import TOKENS_IN_A_CHUNK, token_lines
 from wordlab.errors import WordlabError
@@ -44,7 +45,7 @@ def interpret(texts: Any) -> Articles | list[AnyPath]:
     items = _iterate(texts)
     head: list[Any] = []
     for item in items:
-        head.append(None if _is_missing(item) else item)
+        head.append(None if is_empty_cell(item) else item)
         if head[-1] is not None:
             break
     else:
@@ -54,7 +55,7 @@ def interpret(texts: Any) -> Articles | list[AnyPath]:
         return _paths([*head, *items])
     if isinstance(first, str):
         head += islice(items, _ITEMS_LOOKED_AT - 1)
-        _refuse_file_names([item for item in head if not _is_missing(item)])
+        _refuse_file_names([item for item in head if not is_empty_cell(item)])
         lines = as_chunks(_strings(chain(head, items)))
     else:
         lines = token_lines(_sequences(chain(head, items)), NAME)
@@ -93,17 +94,6 @@ def _iterate(texts: Any) -> Iterator[Any]:
     )
 
 
-def _is_missing(item: Any) -> bool:
-    """An empty cell, as Python, NumPy or pandas writes it."""
-    if isinstance(item, str | list | tuple):
-        return not item
-    return item is None or type(item).__name__ == "NAType" or (_is_number(item) and item != item)
-
-
-def _is_number(item: Any) -> bool:
-    return isinstance(item, Number)
-
-
 def _paths(items: list[Any]) -> list[AnyPath]:
     for number, item in enumerate(items):
         if not isinstance(item, str | os.PathLike):
@@ -115,7 +105,7 @@ def _strings(items: Iterable[Any]) -> Iterator[str]:
     for number, item in enumerate(items):
         if isinstance(item, str):
             yield item
-        elif _is_missing(item):
+        elif is_empty_cell(item):
             yield ""
         else:
             raise WordlabError(
@@ -130,7 +120,7 @@ def _sequences(items: Iterable[Any]) -> Iterator[Iterable[Any]]:
             yield item
         elif getattr(item, "ndim", 0) and hasattr(item, "tolist"):
             yield item.tolist()
-        elif _is_missing(item):
+        elif is_empty_cell(item):
             yield ()
         elif fault := _why_no_sequence(item):
             raise WordlabError(f"{NAME}[{number}]: {item!r:.60} {fault}")
@@ -147,7 +137,7 @@ def _why_no_sequence(item: Any) -> str | None:
         return "is a record; pass its text, as in (record['text'] for record in records)"
     if isinstance(item, set | frozenset):
         return "is a set, whose order changes from run to run; sort it"
-    if _is_number(item):
+    if isinstance(item, Number):
         return "is a number, not an article; pass sequences of IDs, as in [[1, 2, 3], [2, 4]]"
     if not isinstance(item, Iterable):
         return f"is of type {type(item).__name__}; an article is a string or a list of tokens"

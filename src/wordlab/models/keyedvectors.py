@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from wordlab.files.naming import AnyPath
 from wordlab.models import exams
 from wordlab.models.absent import AbsentError
-from wordlab.models.storage import ONE_KEY, Floats, Key, Storage
+from wordlab.models.storage import ONE_KEY, AnyFloats, Key, Storage
 from wordlab.vectors.nearest import cosines_with, unit_rows
 from wordlab.vectors.ranking import best_places
 
@@ -22,12 +22,12 @@ _COSMUL_EPSILON = 1e-6
 class KeyedVectors(Storage, kind="KeyedVectors"):
     def get_mean_vector(
         self,
-        keys: Sequence[Key | Floats],
+        keys: Sequence[Key | AnyFloats],
         weights: ArrayLike | None = None,
         pre_normalize: bool = True,
         post_normalize: bool = False,
         ignore_missing: bool = True,
-    ) -> Floats:
+    ) -> AnyFloats:
         if not len(keys):
             raise ValueError("cannot compute mean with no input")
         shares = np.ones(len(keys)) if weights is None else np.array(weights, float)
@@ -77,7 +77,7 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         return self.similar_by_key(word, topn, restrict_vocab)
 
     def similar_by_vector(
-        self, vector: Floats | Key, topn: int | None = 10, restrict_vocab: int | None = None
+        self, vector: AnyFloats | Key, topn: int | None = 10, restrict_vocab: int | None = None
     ) -> Ranking:
         return self.similar_by_key(vector, topn, restrict_vocab)
 
@@ -113,13 +113,15 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         return float(self.similarity(wa, wb)) / sum(cosine for _, cosine in nearest)
 
     @staticmethod
-    def cosine_similarities(vector_1: ArrayLike, vectors_all: ArrayLike) -> Floats:
+    def cosine_similarities(vector_1: ArrayLike, vectors_all: ArrayLike) -> AnyFloats:
         return cosines_with(np.asarray(vectors_all), np.asarray(vector_1))
 
     def distance(self, w1: Key, w2: Key) -> np.floating:
         return 1 - self.similarity(w1, w2)
 
-    def distances(self, word_or_vector: Key | Floats, other_words: Iterable[Key] = ()) -> Floats:
+    def distances(
+        self, word_or_vector: Key | AnyFloats, other_words: Iterable[Key] = ()
+    ) -> AnyFloats:
         vector = self[word_or_vector] if isinstance(word_or_vector, ONE_KEY) else word_or_vector
         others = _listed(other_words)
         return 1 - self.cosine_similarities(vector, self[others] if others else self.vectors)
@@ -174,7 +176,7 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         """SciPy's Pearson and Spearman results, and the percentage of pairs with an unknown key."""
         return exams.Sitter(self, restrict_vocab, case_insensitive, dummy4unknown).pairs(pairs)
 
-    def _vectors_of(self, keys: Sequence[Key | Floats], as_units: bool) -> Floats:
+    def _vectors_of(self, keys: Sequence[Key | AnyFloats], as_units: bool) -> AnyFloats:
         """An array stands for itself, at its own length."""
         arrays = {place: key for place, key in enumerate(keys) if isinstance(key, np.ndarray)}
         vectors = self[[0 if place in arrays else key for place, key in enumerate(keys)]]
@@ -184,7 +186,7 @@ class KeyedVectors(Storage, kind="KeyedVectors"):
         return vectors
 
     def _ranked(
-        self, scores: Floats, asked: list[Any], topn: int | None, first: int = 0
+        self, scores: AnyFloats, asked: list[Any], topn: int | None, first: int = 0
     ) -> Ranking:
         """`scores` begin at the row `first`. The keys that were asked about are not listed."""
         if topn is None:
@@ -206,5 +208,5 @@ def _listed(side: Any) -> list[Any]:
     return [] if side is None else list(side)
 
 
-def _cosine(one: Floats, other: Floats) -> np.floating:
+def _cosine(one: AnyFloats, other: AnyFloats) -> np.floating:
     return np.dot(one, other) / (np.sqrt(one @ one) * np.sqrt(other @ other) or 1)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from wordlab.api.reading import SPILL_BYTES
 from wordlab.corpus.formats.articles import whole_articles
-from wordlab.corpus.tokens.escapes import unescaped_lines
+from wordlab.corpus.tokens.escapes import escaped, unescaped_lines
 from wordlab.corpus.tokens.interning import LINE_END
 from wordlab.corpus.tokens.token_lists import token_lines
 from wordlab.corpus.tokens.tokenising import BATCH_BYTES, tokenise
@@ -69,7 +69,7 @@ def existing(name: AnyPath) -> Path:
 
 
 @dataclass
-class Counted:
+class KeyCounts:
     """The distinct keys of a corpus."""
 
     keys: list[Any]
@@ -82,7 +82,7 @@ class Counted:
 
 
 @dataclass
-class Text(Counted):
+class ReadSentences(KeyCounts):
     _strings: SampledStrings  # the key at place i is its string i + 1
     _store: Memory
 
@@ -112,7 +112,9 @@ class Text(Counted):
 
 
 @contextmanager
-def read_text(sentences: Sentences | None, file: AnyPath | None, threads: int) -> Iterator[Text]:
+def read_text(
+    sentences: Sentences | None, file: AnyPath | None, threads: int
+) -> Iterator[ReadSentences]:
     """One pass over either. A file has a sentence on each line, and is split at ASCII spaces."""
     handover = _Handover()
     if sentences is not None and file is None:
@@ -132,12 +134,13 @@ def read_text(sentences: Sentences | None, file: AnyPath | None, threads: int) -
         with read_errors(Path(file or _NAME)):
             words = unescaped_lines(strings.table.lines().decode())[1:]
         count = handover.sentences or strings.articles
-        yield Text(handover.keys_of(words), strings.counts[1:], count, strings, store)
+        yield ReadSentences(handover.keys_of(words), strings.counts[1:], count, strings, store)
 
 
 def _lines(file: AnyPath) -> Iterator[bytes]:
     with open_bytes(existing(file)) as stream:
-        chunks = chain(iter(partial(stream.read, BATCH_BYTES), b""), [b"\n"])
+        read = chain(iter(partial(stream.read, BATCH_BYTES), b""), [b"\n"])
+        chunks = (chunk.replace(b"\0", escaped("\0").encode()) for chunk in read)
         yield from whole_articles(chain([next(chunks).removeprefix(BOM_UTF8)], chunks), file)
 
 

@@ -18,7 +18,7 @@ from wordlab.vectors.nearest import row_lengths, unit_rows
 from wordlab.vectors.writing import write_word2vec
 
 Key = Any  # hashable. An integer that is no key stands for that row.
-Floats = NDArray[np.floating]
+AnyFloats = NDArray[np.floating]
 ONE_KEY = str, int, np.integer
 
 
@@ -36,10 +36,10 @@ class Storage(Saved):
         self.vector_size, self.next_index = vector_size, 0
         self.index_to_key: list[Key] = [None] * count
         self.key_to_index: dict[Key, int] = {}
-        self.vectors: Floats = np.zeros((count, vector_size), dtype)
+        self.vectors: AnyFloats = np.zeros((count, vector_size), dtype)
         self.expandos: dict[str, NDArray[Any]] = {}
         self.vectors_lockf = np.ones(1, np.float32)
-        self.norms: Floats | None = None  # only for the caller: every lookup measures afresh
+        self.norms: AnyFloats | None = None  # only for the caller: every lookup measures afresh
 
     def __str__(self) -> str:
         return f"{type(self).__name__}<vector_size={self.vector_size}, {len(self)} keys>"
@@ -52,7 +52,7 @@ class Storage(Saved):
 
     has_index_for = __contains__
 
-    def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> Floats:
+    def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> AnyFloats:
         if isinstance(key_or_keys, ONE_KEY):
             return self.get_vector(key_or_keys)
         return self.vectors[[self.get_index(key) for key in key_or_keys]]
@@ -69,7 +69,7 @@ class Storage(Saved):
             raise KeyError(f"Key '{key}' not present")
         return default
 
-    def get_vector(self, key: Key, norm: bool = False) -> Floats:
+    def get_vector(self, key: Key, norm: bool = False) -> AnyFloats:
         """A read-only view. To change a vector, assign to `self[key]` or to `self.vectors`."""
         vector = self.vectors[self.get_index(key)]
         vector = unit_rows(vector[None])[0] if norm else vector
@@ -78,7 +78,7 @@ class Storage(Saved):
 
     word_vec = get_vector
 
-    def get_normed_vectors(self) -> Floats:
+    def get_normed_vectors(self) -> AnyFloats:
         return unit_rows(self.vectors)
 
     def fill_norms(self, force: bool = False) -> None:

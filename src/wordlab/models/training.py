@@ -13,7 +13,7 @@ from wordlab.machine import usable_cores
 from wordlab.methods.protocol import Inputs, RowTrainer
 from wordlab.methods.word2vec.draws import keep_chances
 from wordlab.models.absent import AbsentError
-from wordlab.models.sentences import Text
+from wordlab.models.sentences import ReadSentences
 from wordlab.training.loop import take_step, working
 from wordlab.vocabulary.encoding import UNKNOWN
 
@@ -26,7 +26,7 @@ _SAME_NAMES = "vector_size", "window", "negative", "ns_exponent", "alpha", "min_
 _WIDEST = SETTINGS["window"]["maximum"]
 
 
-def settings_of(model: Word2Vec, text: Text | None = None) -> Settings:
+def settings_of(model: Word2Vec, text: ReadSentences | None = None) -> Settings:
     """Our settings for the model's attributes, which a program may change between calls."""
     _refuse_absent(model)
     given: dict[str, Any] = {name: getattr(model, name) for name in _SAME_NAMES} | {
@@ -63,7 +63,7 @@ def _refuse_absent(model: Word2Vec) -> None:
 
 def train_epochs(
     model: Word2Vec,
-    text: Text,
+    text: ReadSentences,
     rows: NDArray[np.int64],
     settings: Settings,
     announce: Callable[[str], None] | None,

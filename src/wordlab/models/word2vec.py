@@ -20,10 +20,10 @@ from wordlab.models.keyedvectors import KeyedVectors
 from wordlab.models.saving import Saved
 from wordlab.models.sentences import (
     MAX_WORDS_IN_BATCH,
-    Counted,
+    KeyCounts,
     LineSentence,
+    ReadSentences,
     Sentences,
-    Text,
     read_text,
 )
 from wordlab.models.storage import Key, lengthened
@@ -128,7 +128,7 @@ class Word2Vec(Saved, kind="Word2Vec"):
         update: bool = False,
     ) -> None:
         counts = np.fromiter(word_freq.values(), np.int64)
-        counted = Counted([*word_freq], counts, corpus_count or 0)
+        counted = KeyCounts([*word_freq], counts, corpus_count or 0)
         self._take_words(counted, trim_rule, update, keep_raw_vocab)
 
     def train(
@@ -184,7 +184,9 @@ class Word2Vec(Saved, kind="Word2Vec"):
         raise AbsentError("hierarchical softmax, which `score` needs", "see predict_output_word")
 
     @contextmanager
-    def _reading(self, sentences: Sentences | None, file: AnyPath | None) -> Iterator[Text]:
+    def _reading(
+        self, sentences: Sentences | None, file: AnyPath | None
+    ) -> Iterator[ReadSentences]:
         with ExitStack() as stack:
             with compiling_meanwhile(settings_of(self)):
                 text = stack.enter_context(read_text(sentences, file, threads_of(self)))
@@ -192,7 +194,7 @@ class Word2Vec(Saved, kind="Word2Vec"):
 
     def _take_words(
         self,
-        text: Counted,
+        text: KeyCounts,
         trim_rule: TrimRule | None,
         update: bool = False,
         keep_raw_vocab: bool = False,
@@ -247,7 +249,7 @@ class Word2Vec(Saved, kind="Word2Vec"):
         self.syn1neg = lengthened(self.syn1neg, len(self.wv))
 
     def _train(
-        self, text: Text, rows: Rows, share: float, callbacks: Iterable[CallbackAny2Vec]
+        self, text: ReadSentences, rows: Rows, share: float, callbacks: Iterable[CallbackAny2Vec]
     ) -> tuple[int, int]:
         """The text is this `share` of what the caller promised, so the rate falls only so far."""
         self._need_words()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlab.corpus.formats.empty_cells import is_empty_cell
 from wordlab.errors import WordlabError
 from wordlab.vectors.nearest import unit_rows
 
@@ -54,11 +55,10 @@ def embed(vectors: WordVectors, texts: Any, rule: WordRule) -> NDArray[np.float3
 
 
 def _text_or_none(text: Any) -> Any:
-    """An empty cell is None, as NaN is."""
-    if isinstance(text, str | list | tuple) or text is None:
-        return text
-    if type(text).__name__ == "NAType" or (isinstance(text, float) and text != text):
+    if is_empty_cell(text):
         return None
+    if isinstance(text, str | list | tuple):
+        return text
     if isinstance(text, bytes | Mapping) or not isinstance(text, Iterable):
         raise WordlabError(f"embed: {text!r:.60} is no text; pass strings or lists of tokens")
     return text.tolist() if isinstance(text, np.ndarray) else text

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
@@ -175,11 +175,13 @@ class WordVectors:
         return self._nearest(*self._direction(word), count)
 
     def all_neighbours(
-        self, count: int = 5, *, rows: ArrayLike | None = None, threads: int | None = None
+        self, count: int = 5, *, rows: Any = None, threads: int | None = None
     ) -> Nearest:
         """The rows and cosines of the nearest words of every word, or of those in `rows`."""
-        asked = np.arange(len(self))
-        asked = asked if rows is None else asked[np.asarray(rows, np.int64)]
+        try:
+            asked = np.arange(len(self))[slice(None) if rows is None else rows].reshape(-1)
+        except IndexError as error:
+            raise WordlabError(f"rows: give rows' numbers, or a flag for each ({error})") from None
         return nearest_rows(self.matrix, asked, _checked_count(count), threads or usable_cores())
 
     def analogy(self, a: Word, b: Word, c: Word, count: int = 5) -> list[Neighbour]:
