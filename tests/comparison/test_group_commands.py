@@ -92,6 +92,8 @@ def test_the_lines_of_one_file_are_shuffled_together(capsys):
         ("compare t.csv --by year text_column=body", "'1900' has 1, .* 52 others .* edges"),
         ("compare t.csv --by party --edges 5 text_column=body", "the label 'Red' is neither"),
         ("compare t.csv --by year --edges soon text_column=body", "edges: must be numbers"),
+        ("compare t.csv --by party --together same text_column=body", "'Red' has 1, .* 'same'"),
+        ("compare t.csv --by party --together who text_column=body", r"t\.csv.* 'who'"),
         ("compare t.csv", "without --by"),
         ("passages t.csv text_column=body", "name a word"),
         ("passages t.csv --word w33x text_column=body", "not in the text .* spellings: w33"),

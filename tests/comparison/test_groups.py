@@ -6,7 +6,6 @@ import pytest
 
 import wordlab
 from tests.comparison.made_up_texts import documents, exchanged, written
-from wordlab.api.comparing import compare_groups
 from wordlab.comparison.contexts import Contexts
 from wordlab.comparison.verdicts import Groups
 from wordlab.errors import WordlabError
@@ -21,7 +20,7 @@ BOTH = np.array([True, True, False])
 
 
 def compare(texts, groups, *words, **more):
-    return compare_groups(texts, groups, *words, quiet=True, epochs=3, **more)
+    return wordlab.compare_groups(texts, groups, *words, quiet=True, epochs=3, **more)
 
 
 @pytest.fixture(scope="module")
@@ -105,11 +104,33 @@ def test_the_course_of_a_word_rises_where_it_changed():
     assert found.attrs["groups"][3]["left_out"] == "has 2 documents, and a verdict needs 5"
 
 
-def test_copies_are_no_evidence():
-    labels = np.random.default_rng(0).permutation(60) < 30
-    found = compare(written(ROWS[:60]) * 4, np.tile(labels, 4))
+def test_copies_and_near_copies_are_no_evidence():
+    labels, texts = np.random.default_rng(0).permutation(60) < 30, written(ROWS[:60])
+    drafts = [*texts, *texts, *(f"RT: {one.upper()}" for one in texts), *written(ROWS[:60, 90:])]
+    found = compare(drafts, np.tile(labels, 4))
     assert found.attrs["changed"] == 0
-    assert found.attrs["notes"] == ["Left out as copies of others: 180 texts."]
+    assert found.attrs["notes"] == ["Left out as copies or near copies of others: 180 texts."]
+
+
+def test_the_length_of_documents_is_no_difference():
+    """Articles on one topic stand alone in one group, and ten to a document in the other."""
+    random = np.random.default_rng(0)
+    rows = 4 * random.integers(0, 100, (600, 100)) + random.integers(0, 4, (600, 1))
+    model = wordlab.WordVectors(range(400), np.eye(4)[np.arange(400) % 4] + random.random((400, 4)))
+    each = np.concatenate([np.arange(300) // 10, 30 + np.arange(300)])
+    shared = Contexts(model, rows.ravel(), np.arange(601) * 100, each)
+    found = Groups(shared, (np.arange(330) >= 30).astype(int), BOTH).verdicts()
+    assert not found.changed.any()
+    assert np.mean(found.p <= 0.05) < 0.08
+
+
+def test_an_authors_texts_can_be_kept_together():
+    texts, authors = written(documents(16, 120).reshape(-1, 30)), np.arange(16).repeat(60)
+    order = np.random.default_rng(0).permutation(len(texts))
+    texts, authors = np.array(texts)[order].tolist(), authors[order]
+    assert compare(texts, authors % 2).attrs["changed"] > 5
+    found = compare(texts, authors % 2, together=authors).attrs
+    assert (found["changed"], [one["documents"] for one in found["groups"]]) == (0, [8, 8])
 
 
 @pytest.mark.parametrize(

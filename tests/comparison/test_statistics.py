@@ -5,12 +5,14 @@ import pytest
 from scipy.stats import false_discovery_control
 
 from wordlab.comparison.contexts import Contexts
+from wordlab.comparison.copies import HASHES, RUN_WORDS, are_copies, lower_hashes
+from wordlab.comparison.record import GroupComparison, WordResult
 from wordlab.comparison.shuffles import SHUFFLES, discoveries, draws, p_values, separations
 from wordlab.comparison.usage import Usage
 from wordlab.vectors.words import WordVectors
 
 
-def test_contexts_are_weighted_means_within_articles_less_half_the_background():
+def test_contexts_are_weighted_means_within_articles():
     random = np.random.default_rng(0)
     articles = [random.integers(0, 12, length) for length in (30, 0, 1, 4, 25, 9)]
     documents = np.array([0, 0, 1, 1, 2, 3])
@@ -38,9 +40,7 @@ def test_contexts_are_weighted_means_within_articles_less_half_the_background():
             ]
             whole = np.concatenate(own)
             if word in whole:
-                background = weights[whole] @ units[whole] / (weights[whole].sum() + 30)
-                mean = np.average(units[near], 0, weights[near]) if near else 0
-                expected.append(mean - background / 2)
+                expected.append(np.average(units[near], 0, weights[near]) if near else np.zeros(6))
                 weighed.append(weights[near].sum() ** 0.5)
                 holders.append(document)
         found, found_weights = contexts.uses(word, np.arange(len(holders)))
@@ -78,6 +78,30 @@ def test_a_p_value_is_never_below_what_the_words_own_shuffles_show():
     p = p_values(separated)
     assert p[0] < 1e-4
     assert p[1:3].tolist() == [3 / (SHUFFLES + 1), 1]
+
+
+def test_the_least_hashes_are_those_of_plain_runs():
+    random, starts = np.random.default_rng(0), np.array([0, 2, 7, 40])
+    ids = random.integers(0, 9, 40, np.int32)
+    codes, factors = (random.integers(0, 2**63, count, np.uint64) for count in (9, HASHES))
+    least = np.full((3, HASHES), 2**64 - 1, np.uint64)
+    lower_hashes(ids, starts, codes, factors, least)
+    for found, text in zip(least, np.split(codes[ids], starts[1:-1]), strict=True):
+        runs = np.lib.stride_tricks.sliding_window_view(text, min(len(text), RUN_WORDS))
+        hashes = runs @ factors[0] ** np.arange(runs.shape[1], dtype=np.uint64)[::-1]
+        assert (found == np.outer(hashes, factors).min(axis=0)).all()
+
+
+def test_texts_that_share_their_runs_with_many_others_are_no_copies():
+    """As random walks do: every run of five occurs in several of them."""
+    assert not are_copies(np.random.default_rng(0).integers(0, 4, (300, 40)).tolist()).any()
+
+
+def test_the_p_that_is_enough_falls_with_the_number_of_named_words():
+    words = [WordResult("a", 0.1, 0.01, False), WordResult("b", 0.1, 0.04, False)]
+    assert GroupComparison("t", "by", named=["b"], words=words).advice.endswith("for: b.")
+    advice = GroupComparison("t", "by", named=["a", "b"], words=words).advice
+    assert advice.endswith("a p of 0.025 is enough, which holds for: a.")
 
 
 def test_discoveries_are_scipys():

@@ -10,6 +10,8 @@ from playwright.sync_api import sync_playwright
 
 import wordlab
 from tests.report.made_up_runs import SCRIPT
+from wordlab.comparison.record import Group, GroupComparison, Passage, WordResult
+from wordlab.files.atomic import write_json
 from wordlab.report.analysis.run import Experiment
 from wordlab.report.page.writing import write_report
 from wordlab.vectors.loading import read_vectors
@@ -146,6 +148,22 @@ def test_a_run_that_only_compares_corpora_opens_with_their_words(english, page, 
     page.fill("#lookup-input", "Wörter30")
     assert "differs beyond chance" in page.inner_text("#lookup-answer")
     assert page.locator("#lookup dt").all_inner_texts() == ["big 7 times", "small 8 times"]
+
+
+def test_passages_and_labels_stay_text_in_the_page_and_its_files(english, page, tmp_path):
+    formula, names = "=1+1", [SCRIPT, "@home"]
+    passage = Passage(f"{formula} {SCRIPT} </p>", len(formula) + 1, -5, f"{SCRIPT}, row 1")
+    word = WordResult(SCRIPT, 0.5, 0.001, True, None, dict.fromkeys(names, 9))
+    word = replace(word, neighbours={SCRIPT: [formula]}, passages={n: [passage] for n in names})
+    groups = [Group(name, 5, 50, None) for name in names]
+    found = GroupComparison("t", SCRIPT, "row", False, 1, 1, groups, [], [SCRIPT], [word])
+    write_json(tmp_path / "found.json", found.to_json())
+    manifest = english.run.manifest | {"comparisons": [tmp_path / "found.json"]}
+    write_report(replace(english.run, manifest=manifest), tmp_path)
+    show(page, tmp_path)
+    assert page.inner_text(".passage") == f"{passage.text} ({passage.source})"
+    assert page.locator("#groups script").count() == 0
+    assert f",'@home,'{passage.text}," in (tmp_path / "tables/passages.csv").read_text("utf-8")
 
 
 def test_a_typed_word_gets_its_count_and_neighbours(english, page):

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -24,6 +25,8 @@ from wordlab.errors import WordlabError
 from wordlab.terminal.progress import quietly, tell
 from wordlab.vectors.loading import AnyVectors
 
+_NOWHERE = Path()
+
 
 def compare_groups(
     texts: Iterable[Any],
@@ -31,6 +34,7 @@ def compare_groups(
     words: str | Iterable[str] | None = None,
     *,
     edges: Iterable[float] = (),
+    together: Iterable[Any] | None = None,
     threads: int | None = None,
     quiet: bool = False,
     **settings: Unpack[ModelSettings],
@@ -38,16 +42,28 @@ def compare_groups(
     """Which words the groups use differently: a row for each, with the marked ones first.
 
     `texts` are strings or lists of tokens, and `groups` has the label of each. `edges` divide
-    numbers into ranges. With `words`, only those are listed. `settings` are those of `train`.
+    numbers into ranges. Texts that agree in `together`, such as an author's, count as one document.
+    With `words`, only those are listed. `settings` are those of `train`.
     The table's `attrs` hold the numbers of `tested` and `changed` words, `groups` and `notes`.
     """
-    articles, grouping = _labelled(texts, groups, list(edges))
+    column = _column(texts, NAME)
+    labels = _labels(groups, "groups", texts, len(column))
+    wholes = (
+        repeat("")
+        if together is None
+        else _cells(_labels(together, "together", texts, len(column)))
+    )
+    articles = [
+        Document(_text(text), _NOWHERE, "document", _label(label), _label(whole))
+        for text, label, whole in zip(_cells(column), _cells(labels), wholes, strict=False)
+    ]
     named = [words] if isinstance(words, str) else [*map(str, () if words is None else words)]
     with quietly(quiet):
         given = {"threads": threads, **settings}
         training = prepare(given, lambda: interpret([article.text for article in articles]))
         kept, notes = sampled(articles, NAME, training.settings["ratio"])
-        collection = collect(NAME, kept, grouping, notes)
+        kept_by = None if together is None else "together"
+        collection = collect(NAME, kept, _grouping(labels, [*edges]), notes, kept_by)
         collection.require_two_groups()
         study = study_of(collection, training, named)
         verdicts = study.verdicts()
@@ -82,29 +98,28 @@ def compare(
     return table
 
 
-def _labelled(
-    texts: Any, groups: Any, edges: list[float]
-) -> tuple[list[Document], Callable[[list[str]], Grouping]]:
-    column, labels = _column(texts, NAME), _column(groups, "groups")
-    if len(column) != len(labels):
-        raise WordlabError(
-            f"there are {len(column):,} texts and {len(labels):,} labels; give a label for each"
-        )
-    both = isinstance(texts, pd.Series) and isinstance(groups, pd.Series)
-    if both and not texts.index.equals(groups.index) and texts.index.isin(groups.index).all():
-        raise WordlabError("texts and groups have their rows in different orders; sort them alike")
-    grouping: Callable[[list[str]], Grouping] = by_label
+def _grouping(labels: pd.Series, edges: list[float]) -> Callable[[list[str]], Grouping]:
     if edges:
-        grouping = partial(by_range, edges=edges, name="groups")
-    elif isinstance(labels.dtype, pd.CategoricalDtype) and labels.cat.ordered:
-        grouping = lambda _: as_given([*map(_label, labels.cat.categories)], ordered=True)  # noqa: E731
-    nowhere = Path()
-    cells = (one.astype(object).where(one.notna(), "") for one in (column, labels))
-    articles = [
-        Document(_hashable(text), nowhere, "document", _label(label))
-        for text, label in zip(*cells, strict=True)
-    ]
-    return articles, grouping
+        return partial(by_range, edges=edges, name="groups")
+    if isinstance(labels.dtype, pd.CategoricalDtype) and labels.cat.ordered:
+        return lambda _: as_given([*map(_label, labels.cat.categories)], ordered=True)
+    return by_label
+
+
+def _labels(values: Any, name: str, texts: Any, count: int) -> pd.Series:
+    labels = _column(values, name)
+    if len(labels) != count:
+        raise WordlabError(
+            f"{name}: there are {count:,} texts and {len(labels):,} labels; give a label for each"
+        )
+    both = isinstance(texts, pd.Series) and isinstance(values, pd.Series)
+    if both and not texts.index.equals(values.index) and texts.index.isin(values.index).all():
+        raise WordlabError(f"texts and {name} have their rows in different orders; sort them alike")
+    return labels
+
+
+def _cells(column: pd.Series) -> pd.Series:
+    return column.astype(object).where(column.notna(), "")
 
 
 def _column(values: Any, name: str) -> pd.Series:
@@ -121,8 +136,8 @@ def _column(values: Any, name: str) -> pd.Series:
     return pd.Series(list(getattr(values, "to_pylist", lambda: values)()), dtype=object)
 
 
-def _hashable(text: Any) -> Any:
-    """So that copies can be found. What is neither text nor tokens is left for `interpret`."""
+def _text(text: Any) -> Any:
+    """Tokens become strings. What is neither text nor tokens is left for `interpret`."""
     return tuple(map(str, text)) if isinstance(text, list | tuple | np.ndarray) else text
 
 

@@ -33,7 +33,7 @@ _PASSAGES_OF_A_NAMED_WORD = 3
 
 
 def collection_of(
-    corpus: Corpus, by: str | None, edges: Sequence[float], share: float = 1
+    corpus: Corpus, by: str | None, edges: Sequence[float], together: str | None, share: float = 1
 ) -> Collection:
     """With no `by`, all the documents are one group."""
     grouping: Callable[[list[str]], Grouping] = by_label
@@ -49,8 +49,11 @@ def collection_of(
     articles = documents(corpus, by)
     if by is None:
         articles = (article._replace(group=corpus.label) for article in articles)
+    if together:
+        pairs = zip(articles, documents(corpus, together), strict=True)
+        articles = (article._replace(whole=same.group) for article, same in pairs)
     kept, notes = sampled(articles, corpus.label, share)
-    return collect(name, kept, grouping, notes)
+    return collect(name, kept, grouping, notes, together)
 
 
 def study_of(collection: Collection, training: Training, named: Sequence[str] = ()) -> Study:
@@ -79,7 +82,7 @@ def write_comparison(
     first = next(iter(corpora.values()))
     training = Training(first, settings | {"max_tokens": None}, threads, memory_mb)
     if groups:
-        collection = collection_of(first, groups["column"], groups["edges"])
+        collection = collection_of(first, groups["column"], groups["edges"], groups.get("together"))
         found = _for_a_report(collection, groups["column"], training, words)
     else:
         name = " and ".join(corpora)

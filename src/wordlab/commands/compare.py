@@ -39,6 +39,7 @@ def _add_options(parser: argparse.ArgumentParser, counted: str, count: int, word
     )
     add("--by", metavar="COLUMN", help="what groups the documents: a column, file or folder")
     add("--edges", nargs="+", default=[], metavar="NUMBER", help="divide the column into ranges")
+    add("--together", metavar="COLUMN", help="rows that agree in it are one document, as: author")
     add("--word", nargs="+", action="extend", default=[], help=words)
     add("-n", "--count", type=positive, default=count, metavar="N", help=f"{counted} ({count})")
     add("--json", action="store_true", help="print JSON")
@@ -102,7 +103,8 @@ def _study(options: argparse.Namespace, example: str, for_verdicts: bool) -> Stu
     corpora, settings = corpora_and_settings(options.inputs + strays, example)
     training = prepare({"threads": options.threads, **settings}, lambda: corpora)
     assert isinstance(training.source, Corpus)
-    collection = collection_of(training.source, options.by, edges, training.settings["ratio"])
+    share = training.settings["ratio"]
+    collection = collection_of(training.source, options.by, edges, options.together, share)
     if for_verdicts:
         collection.require_two_groups()
     return study_of(collection, training, words)
@@ -115,19 +117,15 @@ def _compare_vectors(options: argparse.Namespace) -> None:
     from wordlab.comparison.plain_text import leads_text
 
     advice = f"to compare texts, say what groups them, as in: wordlab {_COMPARE}"
-    if len(options.inputs) != 2 or options.word or options.edges:
-        raise WordlabError(
-            f"without --by, give two vector files and no --word or --edges; {advice}"
-        )
+    if len(options.inputs) != 2 or options.word or options.edges or options.together:
+        raise WordlabError(f"without --by, give two vector files and only -n or --json; {advice}")
     a, b = map(Path, options.inputs)
     try:
-        comparison = compare_sources(a, b, options.count)
+        leads = compare_sources(a, b, options.count)
     except WordlabError as error:
         if not (a.exists() and b.exists()) or ".bin" in a.suffixes or ".vec" in a.suffixes:
             raise
         raise WordlabError(f"{error}. If these are texts, add --by file") from error
-    if not comparison.by_frequency:
+    if not leads.by_frequency:
         print(f"wordlab: {NO_FREQUENCIES}", file=sys.stderr)
-    print(
-        json.dumps(asdict(comparison), indent=2) if options.json else leads_text(comparison, a, b)
-    )
+    print(json.dumps(asdict(leads), indent=2) if options.json else leads_text(leads, a, b))

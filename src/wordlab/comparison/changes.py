@@ -18,9 +18,9 @@ from wordlab.errors import WordlabError
 from wordlab.vectors.loading import AnyVectors, as_vectors
 from wordlab.vectors.words import WordVectors
 
-BAND_WORDS = 250
+STRATUM_WORDS = 250
 LEAST_SPREAD = 0.01  # of distances, so that rounding between like files is no change
-# Where distances hardly vary, a small one would count as much as a new meaning, so each band's
+# Where distances hardly vary, a small one would count as much as a new meaning, so each stratum's
 # spread is drawn this far towards that of the common words.
 SPREAD_POOLING = 0.25
 # Each doubling of rank holds twice the words, and so twice the chances of a fluke.
@@ -47,7 +47,7 @@ class WordChange:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Leads:
     shared: int
     changed: None
     median_distance: float
@@ -57,7 +57,7 @@ class Comparison:
 
 def compare_sources(
     a: AnyVectors | Sequence[AnyVectors], b: AnyVectors | Sequence[AnyVectors], count: int | None
-) -> Comparison:
+) -> Leads:
     """As `compare_runs`, for sides that may be paths, gensim's vectors, or lists of them."""
     if count is not None and not (isinstance(count, int | np.integer) and count > 0):
         raise WordlabError(f"count: {count!r} is not a whole number above 0, or None for all")
@@ -77,7 +77,7 @@ def compare_runs(
     b: Sequence[WordVectors],
     count: int | None = 30,
     names: tuple[str, str] = ("A", "B"),
-) -> Comparison:
+) -> Leads:
     """Each side is one corpus, trained with one seed or several. `names` are for messages."""
     shared = share_words(a, b, names)
     spaces_a = [*map(Space, a, shared.rows_a)]
@@ -112,7 +112,7 @@ def compare_runs(
         for place, in_a, in_b in zip(listed.tolist(), near_a, near_b, strict=True)
     ]
     typical = float(np.median(between))
-    return Comparison(len(change), None, typical, shared.by_frequency, words)
+    return Leads(len(change), None, typical, shared.by_frequency, words)
 
 
 def _mean_moves(pairs: list[tuple[Space, Space]]) -> Moves:
@@ -127,11 +127,11 @@ def _nearest_words(vectors: WordVectors, rows: NDArray[np.int64]) -> list[list[s
 def _above_like_words(distance: Floats) -> NDArray[np.float64]:
     """A z-score among words of like rank, by medians, which the changed words hardly move."""
     places = np.arange(len(distance))
-    bands = np.array_split(places, max(len(places) // BAND_WORDS, 1))
-    middles = [(band[0] + band[-1]) / 2 for band in bands]
+    strata = np.array_split(places, max(len(places) // STRATUM_WORDS, 1))
+    middles = [(stratum[0] + stratum[-1]) / 2 for stratum in strata]
 
     def running_median(values: NDArray[np.floating]) -> NDArray[np.float64]:
-        return np.interp(places, middles, [np.median(values[band]) for band in bands])
+        return np.interp(places, middles, [np.median(values[stratum]) for stratum in strata])
 
     excess = distance - running_median(distance)
     spread = 1.4826 * running_median(abs(excess))  # for normal noise, its standard deviation

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.comparison.contexts import Places
+from wordlab.comparison.copies import are_copies
 from wordlab.comparison.labels import Grouping
 from wordlab.comparison.usage import FEWEST_DOCUMENTS
 from wordlab.corpus.documents import Document
@@ -25,7 +26,7 @@ _GROUPS_NAMED = 8
 
 @dataclass(frozen=True)
 class Collection:
-    """A document is what a shuffle moves whole: an article, or all those of a text file."""
+    """A document is what a shuffle moves whole: an article, or several that belong together."""
 
     name: str  # for messages
     articles: list[Document]
@@ -99,8 +100,12 @@ def collect(
     articles: Sequence[Document],
     grouping: Callable[[list[str]], Grouping],
     notes: Iterable[str] = (),
+    together: str | None = None,
 ) -> Collection:
-    """`grouping` is given the distinct labels, in the order in which they appear."""
+    """`grouping` is given the distinct labels, in the order in which they appear.
+
+    `together` names what the articles' `whole` is, such as a speech or an author.
+    """
     labels = [label for label in dict.fromkeys(one.group for one in articles) if label]
     with_text = [one for one in articles if one.text]
     if not with_text:
@@ -108,28 +113,32 @@ def collect(
     if not labels:
         raise WordlabError(f"{name}: every label is empty, so no document is in a group")
     names, ordered, group_of = grouping(labels)
-    kept, notes = _without_copies(with_text), list(notes)
+    kept, notes = [*compress(with_text, ~are_copies([one.text for one in with_text]))], [*notes]
     if copies := len(with_text) - len(kept):
-        notes.append(f"Left out as copies of others: {counted(copies, 'text')}.")
+        notes.append(f"Left out as copies or near copies of others: {counted(copies, 'text')}.")
     groups = np.array([group_of.get(one.group or "", len(names)) for one in kept])
     if unlabelled := int((groups == len(names)).sum()):
         notes.append(f"In no group, since the label is empty: {counted(unlabelled, 'text')}.")
-    if _are_files_the_documents(kept):
-        files = ((one.file, one.group) for one in kept)
-        begins = np.array([True, *(a != b for a, b in pairwise(files))])
-        return Collection(
-            name, kept, begins.cumsum() - 1, groups[begins], names, ordered, "file", notes
-        )
-    units = {one.place.partition(" ")[0] or "file" for one in kept}
-    unit = units.pop() if len(units) == 1 else "document"
-    return Collection(name, kept, np.arange(len(kept)), groups, names, ordered, unit, notes)
+    if together:
+        notes.append(f"Texts of one group that agree in {together!r} count as one document.")
+
+    unit, wholes = _wholes(kept, bool(together))
+    numbers: dict[tuple[object, int], int] = {}
+    keys = zip(wholes, groups.tolist(), strict=True)
+    documents = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    order, groups = documents.argsort(kind="stable"), np.array([group for _, group in numbers])
+    kept = [kept[place] for place in order.tolist()]
+    return Collection(name, kept, documents[order], groups, names, ordered, unit, notes)
 
 
-def _without_copies(articles: list[Document]) -> list[Document]:
-    """A copy is no new evidence. Which one stays is random, so that no group is favoured."""
-    order = np.random.default_rng(0).permutation(len(articles)).tolist()
-    places = {articles[place].text: place for place in order}
-    return [articles[place] for place in sorted(places.values())]
+def _wholes(articles: list[Document], together: bool) -> tuple[str, Sequence[object]]:
+    """What a document is called, and for each article a value that its document's others share."""
+    if together:
+        return "document", [one.whole or place for place, one in enumerate(articles)]
+    if _are_files_the_documents(articles):
+        return "file", [one.file for one in articles]
+    units = {one.place.partition(" ")[0] or "file" for one in articles}
+    return units.pop() if len(units) == 1 else "document", range(len(articles))
 
 
 def _are_files_the_documents(articles: list[Document]) -> bool:

@@ -19,10 +19,6 @@ type Places = NDArray[np.integer]
 WINDOW = 5
 # A neighbour weighs a / (a + its frequency), so that "the" says little.
 _A = 0.001
-# A document's style and subject colour all its contexts. Taking half of them out steadies the
-# comparison, and still shows a word that has moved to another subject.
-_BACKGROUND_SHARE = 0.5
-_BACKGROUND_PRIOR = 30  # in weight; a short document is too little to tell its background from
 
 
 class Contexts:
@@ -43,10 +39,11 @@ class Contexts:
         self._positions, self._articles = by_word.data, by_word.indices.astype(np.int32, copy=False)
         self._word_starts = by_word.indptr
         self.counts, self.dimensions = np.diff(by_word.indptr), vectors.dimensions
-        self._weights = (_A / (_A + self.counts / max(len(ids), 1))).astype(np.float32)
-        weighted = _evened(vectors, self.counts * self._weights) * self._weights[:, None]
+        weights = (_A / (_A + self.counts / max(len(ids), 1))).astype(np.float32)
         self._weighted = summable(len(vectors), self.dimensions + 1)
-        self._weighted[:, : self.dimensions], self._weighted[:, -1] = weighted, self._weights
+        units = _evened(vectors, self.counts * weights)
+        self._weighted[:, : self.dimensions] = units * weights[:, None]
+        self._weighted[:, -1] = weights
 
         holders = documents.astype(np.int32)[self._articles]
         begins = np.ones(len(ids) + 1, bool)
@@ -57,15 +54,7 @@ class Contexts:
         self._first_uses = self._use_starts.searchsorted(by_word.indptr)
         self.document_counts = np.diff(self._first_uses)
 
-        document_starts = self._starts[documents.searchsorted(np.arange(documents[-1] + 2))]
-        self.lengths = np.diff(document_starts)
-        text = csr_array(
-            (np.ones(len(ids), np.float32), self._ids, document_starts),
-            (len(self.lengths), len(vectors)),
-        )
-        self._document_weights = text @ self._weights + np.float32(_BACKGROUND_PRIOR)
-        self._backgrounds = text @ weighted
-        self._backgrounds /= self._document_weights[:, None]
+        self.lengths = np.diff(self._starts[documents.searchsorted(np.arange(documents[-1] + 2))])
 
     def holders(self, word: int) -> tuple[Places, Places]:
         """The documents that hold a word, in order, and its count in each."""
@@ -80,7 +69,6 @@ class Contexts:
         """
         uses = self._first_uses[word] + among_holders
         means, weights = self._means(self._use_starts[uses], self._use_starts[uses + 1])
-        means -= _BACKGROUND_SHARE * self._backgrounds[self._holders[uses]]
         return means, np.sqrt(weights)
 
     def occurrences(self, word: int) -> Places:
@@ -92,10 +80,11 @@ class Contexts:
         first = (self._word_starts[word] + among_occurrences).astype(np.int32)
         return self._means(first, first + 1)
 
-    def background(self, documents: Places) -> Vectors:
+    def background(self, among_documents: NDArray[np.bool_]) -> Vectors:
         """The mean context of all the words of these documents."""
-        weights = self._document_weights[documents]
-        return weights @ self._backgrounds[documents] / (weights - _BACKGROUND_PRIOR + 1e-3).sum()
+        ids = self._ids[among_documents.repeat(self.lengths)]
+        sums = np.bincount(ids, minlength=len(self.counts)).astype(np.float32) @ self._weighted
+        return sums[: self.dimensions] / (sums[-1] + 1e-6)
 
     def _means(self, firsts: Places, ends: Places) -> tuple[Vectors, Vectors]:
         sums = summable(len(firsts), self.dimensions + 1)

@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from wordlab.comparison.changes import Comparison
+from wordlab.comparison.changes import Leads
 from wordlab.comparison.record import GroupComparison, Passage, WordResult
 from wordlab.terminal.columns import aligned, figure, printable
 from wordlab.terminal.plurals import counted
@@ -15,15 +15,12 @@ def comparison_text(found: GroupComparison) -> str:
     groups = [[one.name, f"{one.documents:,}", f"{one.tokens:,}"] for one in found.compared]
     blocks = [
         aligned([["group", f"{found.unit}s", "tokens"], *groups]),
-        "\n".join(map(printable, [*found.remarks, found.finding])),
+        "\n".join(map(printable, [*found.remarks, found.finding, found.assumption])),
     ]
     if found.named:
         blocks += map(_named_word, found.words)
-        if any(one.p and one.p <= 0.05 and not one.changed for one in found.words):
-            blocks.append(
-                "A mark allows for all the words tested. For a word that you chose before you "
-                "saw any result, go by p."
-            )
+        if found.advice:
+            blocks.append(printable(found.advice))
     elif found.words:
         blocks.append(_list(found))
     return "\n\n".join(blocks)
@@ -43,15 +40,15 @@ def passages_text(word: str, counts: dict[str, int], passages: dict[str, list[Pa
     return "\n\n".join(blocks)
 
 
-def leads_text(comparison: Comparison, a: Path, b: Path) -> str:
+def leads_text(leads: Leads, a: Path, b: Path) -> str:
     rows = [["word", "change", "nearest words"]]
-    for one in comparison.words:
+    for one in leads.words:
         rows += [[one.word, f"{figure(one.change, 1):>5}", f"A: {', '.join(one.neighbours_a)}"]]
         rows += [["", "", f"B: {', '.join(one.neighbours_b)}"]]
     return (
         f"A: {printable(str(a))}\nB: {printable(str(b))}\n"
-        f"{comparison.shared:,} shared words, at a median distance of "
-        f"{comparison.median_distance:.2f}. These are leads: to test them, give the texts and --by."
+        f"{leads.shared:,} shared words, at a median distance of "
+        f"{leads.median_distance:.2f}. These are leads: to test them, give the texts and --by."
         f"\n\n{aligned(rows, text_columns=3)}"
     )
 
@@ -64,14 +61,12 @@ def _list(found: GroupComparison) -> str:
             if name in one.neighbours:
                 rows.append([*head, name, f"{count:>5,}", ", ".join(one.neighbours[name])])
                 head = [""] * len(head)
-    more = found.changed - len(found.words)
-    if more > 0:
-        end = f"* is beyond chance. {more:,} more are marked: -n {found.changed} lists them all."
+    ends = ["* is beyond chance."] * bool(found.changed)
+    if (more := found.changed - len(found.words)) > 0:
+        ends.append(f"{more:,} more are marked: -n {found.changed} lists them all.")
     else:
-        end = (
-            "* is beyond chance. " * bool(found.changed) + "Chance could explain any unmarked word."
-        )
-    return f"{aligned(rows, text_columns=6)}\n\n{end}"
+        ends.append("Chance could explain any unmarked word.")
+    return f"{aligned(rows, text_columns=6)}\n\n{' '.join(ends)}"
 
 
 def _named_word(one: WordResult) -> str:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from math import floor, log10
 from typing import Any, Self
 
-REVISION = 1
+from wordlab.terminal.plurals import counted
 
 _LEFT_OUT_NAMED = 5
 
@@ -93,6 +93,13 @@ class GroupComparison:
         return f"{self.changed:,} {tested} differ{'s' * (self.changed == 1)} beyond chance."
 
     @property
+    def assumption(self) -> str:
+        return (
+            f"Chance is judged by shuffling whole {self.unit}s, so each must be independent of "
+            "the others."
+        )
+
+    @property
     def remarks(self) -> list[str]:
         """What was left out, and why."""
         out = [
@@ -101,6 +108,19 @@ class GroupComparison:
         if out[_LEFT_OUT_NAMED + 1 :]:
             out[_LEFT_OUT_NAMED:] = [f"Nor on {len(out) - _LEFT_OUT_NAMED:,} other small groups."]
         return out + self.notes
+
+    @property
+    def advice(self) -> str | None:
+        """On named words with no mark, whose p would do among so few (Bonferroni)."""
+        limit = 0.05 / max(len(self.named), 1)
+        near = [one.word for one in self.words if one.p and one.p <= limit and not one.changed]
+        if not (near := [word for word in self.named if word in near]):
+            return None
+        return (
+            f"A mark allows for all the words tested. If you chose your "
+            f"{counted(len(self.named), 'word')} before you saw any result, a p of {limit:.2g} "
+            f"is enough, which holds for: {', '.join(near)}."
+        )
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

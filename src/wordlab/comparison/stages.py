@@ -4,4 +4,4 @@ from wordlab.files.stage import Stage
 
 COMPARISON_FILE = "comparison.json"
 
-COMPARE = Stage("compare", revision=1, files=(COMPARISON_FILE,))
+COMPARE = Stage("compare", revision=2, files=(COMPARISON_FILE,))

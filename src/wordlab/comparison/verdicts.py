@@ -28,7 +28,7 @@ class Groups:
         self._contexts, self._groups, self._compared = contexts, groups, compared
         self._shifts = np.zeros((len(compared), contexts.dimensions), np.float32)
         for group in np.flatnonzero(compared):
-            self._shifts[group] = contexts.background(np.flatnonzero(groups == group))
+            self._shifts[group] = contexts.background(groups == group)
 
     def usage(self, word: int) -> Usage:
         return usage(self._contexts, word, self._groups, self._compared)

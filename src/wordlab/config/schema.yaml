@@ -33,6 +33,7 @@ properties:
     properties:
       column: {type: string}
       edges: {type: array, items: {type: number}, maxItems: 100}
+      together: {type: string}
     required: [column]
     x-alone: column  # `groups: party` is short for {column: party}
     default: null

@@ -20,6 +20,7 @@ class Document(NamedTuple):
     file: Path
     place: str  # as "row 12", "line 7", "paragraph 3" or "page 5"; empty for a whole file
     group: str | None
+    whole: str | None = None  # what it is a part of, such as a speech or an author's work
 
 
 def documents(corpus: Corpus, by: str | None = None) -> Iterator[Document]:

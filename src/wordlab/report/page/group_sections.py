@@ -11,7 +11,7 @@ from wordlab.comparison.record import GroupComparison, WordResult
 from wordlab.report.analysis.run import Record
 from wordlab.report.figures.course_plot import course_plot
 from wordlab.report.page.exhibits import Exhibits, Picture, Table
-from wordlab.report.page.word_lookup import Entry, Usage
+from wordlab.report.page.word_lookup import Company, Entry
 
 _IN_THE_SENTENCE = 5
 _MOST_PLOTS = 20
@@ -39,10 +39,12 @@ class GroupSection:
 
     @property
     def entries(self) -> dict[str, Entry]:
-        def usages(one: WordResult) -> list[Usage]:
-            return [Usage(name, n, one.neighbours.get(name, [])) for name, n in one.counts.items()]
+        def companies(one: WordResult) -> list[Company]:
+            return [
+                Company(name, n, one.neighbours.get(name, [])) for name, n in one.counts.items()
+            ]
 
-        return {one.word: Entry(one.verdict, usages(one)) for one in self.found.words}
+        return {one.word: Entry(one.verdict, companies(one)) for one in self.found.words}
 
 
 def group_sections(files: Iterable[Path], exhibits: Exhibits) -> list[GroupSection]:

@@ -13,7 +13,7 @@ COMMONEST = 5_000
 _NEAREST = 5
 
 
-class Usage(NamedTuple):
+class Company(NamedTuple):
     where: str  # a model, or a group of documents
     times: int
     nearest: list[str]
@@ -21,7 +21,7 @@ class Usage(NamedTuple):
 
 class Entry(NamedTuple):
     verdict: str
-    usages: list[Usage]
+    companies: list[Company]
 
 
 class WordLookup:
@@ -35,13 +35,13 @@ class WordLookup:
         for row, near_rows in zip(rows.tolist(), found.tolist(), strict=True):
             nearest = [vectors.words[near] for near in near_rows if near >= 0]
             entry = self.entries.setdefault(vectors.words[row], Entry("", []))
-            entry.usages.append(Usage(label, int(counts[row]), nearest))
+            entry.companies.append(Company(label, int(counts[row]), nearest))
 
     def add_comparison(self, entries: Mapping[str, Entry], name: str) -> None:
         """`name` tells its verdicts from those of other comparisons, if there are any."""
         for word, entry in entries.items():
-            earlier, usages = self.entries.get(word, Entry("", []))
+            earlier, companies = self.entries.get(word, Entry("", []))
             verdict = f"{name}, {entry.verdict}" if name else entry.verdict
             self.entries[word] = Entry(
-                "; ".join(filter(None, [earlier, verdict])), usages + entry.usages
+                "; ".join(filter(None, [earlier, verdict])), companies + entry.companies
             )

@@ -49,12 +49,12 @@ function lookUp() {
     if (begun.length > 10) line.append(` and ${begun.length - 10} more`);
     return;
   }
-  const [verdict, usages] = entries.get(word);
+  const [verdict, companies] = entries.get(word);
   const line = element("p", answer);
   element("b", line, word);
   if (verdict) line.append(`: ${verdict}`);
   const list = element("dl", answer);
-  for (const [where, count, nearest] of usages) {
+  for (const [where, count, nearest] of companies) {
     element("span", element("dt", list, `${where} `), `${count.toLocaleString("en")} ${count === 1 ? "time" : "times"}`, "note");
     listWords(element("dd", list), nearest);
   }
