@@ -92,7 +92,10 @@ rule after:
     project.run()
     assert "texts-skipgram" in (tmp_path / "results/done").read_text()
     shutil.copytree(tmp_path, moved := tmp_path.with_suffix(".moved"), copy_function=shutil.copy)
-    assert "words_train" not in Project(moved).bare(moved / "Snakefile").pending()
+    project = Project(moved).bare(moved / "Snakefile")
+    assert "words_train" not in project.pending()
+    shutil.rmtree(moved / "results/work")
+    assert "words_train" not in project.pending("--rerun-triggers", "mtime")
 
 
 def test_the_next_step_works_where_the_user_stands(tmp_path, monkeypatch):
