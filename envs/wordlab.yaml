@@ -10,6 +10,7 @@ dependencies:
       - gdown==7.0.1
       - icu4py==1.2.0
       - jinja2==3.1.6
+      - jsonschema==4.26.0
       - llvmlite==0.50.0
       - matplotlib==3.11.2
       - numba==0.68.1
@@ -18,6 +19,8 @@ dependencies:
       - platformdirs==4.16.0
       - psutil==7.2.2
       - pyarrow==27.0.0
+      - pygments==2.21.1
+      - pyyaml==6.0.5
       - regex==2027.1.3
       - requests==2.34.2
       - scipy==1.18.1

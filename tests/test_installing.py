@@ -72,5 +72,4 @@ def test_the_pins_cover_the_package_and_the_conda_environment_agrees():
     versions = {name(line): line.split("=")[-1] for line in conda + pip["pip"]}
     assert versions.pop("python") == (TOP / ".python-version").read_text().strip()
     del versions["pip"]
-    planning_only = {"snakemake", "jsonschema", "pyyaml", "pygments"}
-    assert versions == {package: pins[package] for package in needed - planning_only | {"gensim"}}
+    assert versions == {package: pins[package] for package in needed - {"snakemake"} | {"gensim"}}

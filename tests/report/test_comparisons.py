@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from tests.report.made_up_runs import SCRIPT
-from wordlab.config.grid import EXTRA_SEEDS
 from wordlab.files.atomic import write_json
 from wordlab.report.analysis.comparisons import Comparer
 from wordlab.report.analysis.run import Experiment, load_run
@@ -90,8 +89,7 @@ def test_the_highest_score_is_not_called_best_if_it_ties(english, monkeypatch):
 
 def test_extra_seeds_count_as_noise_and_as_no_experiment(english, tmp_path):
     manifest = copy.deepcopy(english.run.manifest)
-    manifest["experiments"][1] |= {"name": EXTRA_SEEDS}
-    del manifest["experiments"][1]["models"][0]
+    del manifest["experiments"][1]
     write_json(tmp_path / "manifest.json", manifest)
     run = load_run(tmp_path / "manifest.json")
     assert {row["seed"] for row in summary_rows(run)} == {42, None}

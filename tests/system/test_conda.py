@@ -2,12 +2,13 @@
 
 import json
 
-from tests.workflow.project import EXPERIMENTS, Project
+from tests.workflow.project import EXPERIMENTS, Project, write_parts
 
 
 def test_the_starter_runs_in_the_conda_environment(tmp_path):
     project = Project(tmp_path)
-    project.configure(experiments=EXPERIMENTS)
+    write_parts(tmp_path / "parts")
+    project.configure(experiments=EXPERIMENTS | {"corpora": {"corpus": ["starter", "parts"]}})
     project.run("--sdm", "conda", "--conda-create-envs-only")
     # Any Python of that environment now signs in as it starts.
     (libraries,) = tmp_path.glob(".snakemake/conda/*/lib/python3.14/site-packages")
@@ -16,6 +17,6 @@ def test_the_starter_runs_in_the_conda_environment(tmp_path):
         f"import sys\nprint(*sys.orig_argv, file=open({json.dumps(str(register))}, 'a'))"
     )
     project.run("--sdm", "conda")
-    assert len(project.vectors()) == 4
+    assert len(project.vectors()) == 5
     assert (tmp_path / "results/report.html").is_file()
-    assert {"clean_dump", "tokenise", "train", "report"} <= set(register.read_text().split())
+    assert {"clean_dump", "train", "compare", "report"} <= set(register.read_text().split())

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from wordlab.config.grid import EXTRA_SEEDS
 from wordlab.corpus.find.description import describe, labels
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def manifest(plan: Plan) -> dict[str, Any]:
         "experiments": [
             {"name": name, "varied": list(plan.config["experiments"][name]), "models": models}
             for name, models in plan.experiments.items()
+            if name != EXTRA_SEEDS  # its models only measure the noise
         ],
         "models": {
             name: {

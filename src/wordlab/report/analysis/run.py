@@ -11,7 +11,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from wordlab.config.grid import EXTRA_SEEDS
 from wordlab.files.atomic import read_json
 from wordlab.methods import method_for
 from wordlab.report.analysis.wording import describe, differing
@@ -266,7 +265,6 @@ def load_run(manifest_file: Path) -> Run:
             entry["name"], entry["varied"], [trained[n] for n in dict.fromkeys(entry["models"])]
         )
         for entry in manifest["experiments"]
-        if entry["name"] != EXTRA_SEEDS  # its models only measure the noise
     ]
     if pretrained:
         experiments.append(Experiment(PRETRAINED, [], pretrained))
