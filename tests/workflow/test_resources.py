@@ -11,9 +11,9 @@ from wordlab.workflow.plan import Plan
 from wordlab.workflow.resources import Needs, share_cores, widest
 
 
-def threads(*seconds, cores, memory_mb=1e9, each_mb=0):
+def threads(*seconds, cores, memory_mb=1e9, each_mb=0, later=0):
     costs = [Cost(one, each_mb * MB, parallel=True) for one in seconds]
-    shares = share_cores(dict(enumerate(costs)), cores, memory_mb)
+    shares = share_cores(dict(enumerate(costs)), cores, memory_mb, later)
     return [shares[job] for job in range(len(costs))]
 
 
@@ -21,6 +21,10 @@ def test_models_run_side_by_side_and_only_the_last_are_widened():
     assert threads(*[1000] * 20, cores=16) == [1] * 16 + [4] * 4
     assert threads(*[1000] * 5, cores=2) == [1, 1, 1, 1, 2]
     assert threads(1000, cores=64) == [16]
+
+
+def test_the_last_model_is_not_widened_if_scoring_can_fill_the_cores():
+    assert threads(*[10] * 5, cores=2, later=10) == [1] * 5
 
 
 def test_a_long_model_gets_the_threads_to_end_with_the_rest():

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from wordlab.workflow.costs import MB, Cost, cost_of
 from wordlab.workflow.parts import UNKNOWN_BYTES
 from wordlab.workflow.plan import Plan
-from wordlab.workflow.products import Product, SampleText
+from wordlab.workflow.products import PlannedModel, Product, SampleText, Scores
 
 MAX_THREADS = 16  # the trainers scale no further
 # Below this much work for each thread, starting and saving would leave too many of them idle.
@@ -21,14 +21,17 @@ def widest(cost: Cost, cores: int = MAX_THREADS) -> int:
     return max(min(useful, cores, MAX_THREADS), 1)
 
 
-def share_cores[Job](costs: Mapping[Job, Cost], cores: int, memory_mb: float) -> dict[Job, int]:
+def share_cores[Job](
+    costs: Mapping[Job, Cost], cores: int, memory_mb: float, later_seconds: float = 0
+) -> dict[Job, int]:
     """Threads for jobs that start longest first, in waves that fill the cores.
 
     Jobs side by side share nothing, while the threads of one wait for each other. So a job gets
     its share of the work that is left when its wave starts, and the last ones are the widest.
+    That includes `later_seconds`, of small jobs that can fill the cores at the end.
     """
     threads: dict[Job, int] = {}
-    left, free = sum(cost.seconds for cost in costs.values()), 0
+    left, free = sum(cost.seconds for cost in costs.values()) + later_seconds, 0
     for job, cost in sorted(costs.items(), key=lambda item: -item[1].seconds):
         if free <= 0:
             free, work = cores, max(left, 1e-9)
@@ -49,8 +52,10 @@ class Needs:
             if not (isinstance(one, SampleText) or one.exists()):
                 stages[type(one)][one] = cost_of(one, plan)
         self._threads: dict[Product, int] = {}
-        for costs in stages.values():
-            self._threads |= share_cores(costs, cores, memory_mb) if cores else {}
+        scoring = sum(cost.wall_seconds(1) for cost in stages.get(Scores, {}).values())
+        for kind, costs in stages.items():
+            later = scoring if kind is PlannedModel else 0
+            self._threads |= share_cores(costs, cores, memory_mb, later) if cores else {}
         # Counting runs beside other models' training, on the cores that its own will take.
         for model in plan.models.values():
             if (counts := model.cooccurrence) in self._threads and model in self._threads:
