@@ -20,6 +20,7 @@ include: "rules/cooccurrence.smk"
 include: "rules/train.smk"
 include: "rules/score.smk"
 include: "rules/compare.smk"
+include: "rules/views.smk"
 include: "rules/report.smk"
 
 

@@ -116,6 +116,20 @@ def product_of(wildcards):
     return plan.products[wildcards.name]
 
 
+def names_of(part):
+    first, more = part.pieces[0].path, len(part.pieces) - 1
+    return f"{first} and {more:,} more" if more else str(first)
+
+
+def request_of(comparison):
+    corpora = {
+        label: [text.corpus.entries, text.corpus.reading, [one.path for one in text.sources]]
+        for label, text in comparison.texts.items()
+    }
+    asked = {"groups": comparison.groups, "words": comparison.words, "others": plan.other_files}
+    return listed({"corpora": corpora, "settings": comparison.model.settings, **asked})
+
+
 def threads_needed(wildcards):
     return needs().threads(product_of(wildcards))
 

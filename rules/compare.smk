@@ -7,15 +7,6 @@
 from wordlab.comparison.stages import COMPARE
 
 
-def request_of(comparison):
-    corpora = {
-        label: [text.corpus.entries, text.corpus.reading, [one.path for one in text.sources]]
-        for label, text in comparison.texts.items()
-    }
-    asked = {"groups": comparison.groups, "words": comparison.words, "others": plan.other_files}
-    return listed({"corpora": corpora, "settings": comparison.model.settings, **asked})
-
-
 rule compare:
     """Train a model of its own on all the documents, and compare the groups in its space."""
     input:

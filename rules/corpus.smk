@@ -7,11 +7,6 @@ from wordlab.corpus.stages import CLEAN_DUMP
 from wordlab.corpus.tokens.stages import COUNT_ARTICLES, TOKENISE, WRITE_SAMPLE
 
 
-def names_of(part):
-    first, more = part.pieces[0].path, len(part.pieces) - 1
-    return f"{first} and {more:,} more" if more else str(first)
-
-
 rule download:
     """Fetch a corpus or pretrained vectors. The rule knows only missing files, so none is fetched twice."""
     output:

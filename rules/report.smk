@@ -7,12 +7,11 @@
 # copy it there: summary.csv, categories.csv, vocabulary.csv, report.html, figures/, tables/,
 # samples/, and the scores in models/ and pretrained/.
 
-from wordlab.files.naming import digest
-from wordlab.report.stages import EXHIBIT_FOLDERS, REPORT, TABLES
+from wordlab.report.stages import REPORT, TABLES
 from wordlab.score.stages import SCORES_FILE
 from wordlab.terminal.run_summary import CLOSING_FILE
 from wordlab.workflow.manifest import manifest
-from wordlab.workflow.places import RESULTS, SHOWN
+from wordlab.workflow.places import SHOWN
 
 # Snakemake tells by its checksum that a small file has only a new date. So large ones are ancient.
 SCORE_FILES = ancient([file for scores in plan.scores.values() for file in scores.files])
@@ -52,7 +51,7 @@ rule write_report:
         samples=made(lambda _: plan.samples.values()),
     output:
         REPORT.files_in("results/work/reports/{name}"),
-        "results/work/reports/{name}/" + CLOSING_FILE,
+        f"results/work/reports/{{name}}/{CLOSING_FILE}",
     log:
         "results/logs/write_report/{name}.log",
     conda:
@@ -67,41 +66,6 @@ rule write_report:
     shell:
         "wordlab-stage report {log:q} --reads {params.reads} --manifest {params.manifest}"
         " --threads {threads} --output results/work/reports/{wildcards.name}"
-
-
-SAMPLES = {
-    RESULTS / f"samples/{one.text.corpus.key}-r{one.ratio}-seed{one.seed}.txt": one.files[0]
-    for one in plan.all(products.SampleText).values()
-}
-SAMPLES_NAME = "samples-" + digest(sorted(map(str, SAMPLES.items())))[:8]
-EXHIBITS = [RESULTS / name for name in EXHIBIT_FOLDERS]
-
-
-def copies(folder, files):
-    return [(folder / Path(file).name, file) for file in files]
-
-
-def sample_folders():
-    """To be cleared of outdated samples, unless the user has made one of them a corpus."""
-    folder = RESULTS / "samples"
-    used = (one.path.parent.resolve() for text in plan.texts for one in text.inputs)
-    return [] if folder.is_dir() and folder.resolve() in used else [folder]
-
-
-def tables_view(wildcards, output):
-    """Each copy with its source, and the folders whose earlier files would look current."""
-    pairs = copies(RESULTS, plan.tables.files)
-    for scores in plan.scores.values():
-        pairs += copies(scores.scored.folder, scores.files)
-    cleared = {copy.parent for copy, _ in pairs} | {*EXHIBITS}
-    if not (SHOWN / SAMPLES_NAME).exists():
-        cleared |= {*sample_folders()}
-    return listed([pairs, sorted(cleared)])
-
-
-def report_view(wildcards, output):
-    names = [*EXHIBIT_FOLDERS, *REPORT.files, CLOSING_FILE]
-    return listed([[(RESULTS / name, plan.report.folder / name) for name in names], EXHIBITS])
 
 
 rule publish_tables:
@@ -150,6 +114,6 @@ use rule publish_tables as publish_samples with:
         f"results/logs/publish/{SAMPLES_NAME}.log",
     localrule: True
     params:
-        view=lambda wildcards, output: listed([[*SAMPLES.items()], sample_folders()]),
+        view=samples_view,
     message:
         "publish the samples"

@@ -13,8 +13,8 @@ rule train:
         sample=made(lambda model: [model.sample]),
         records=made(lambda model: [model.cooccurrence]),
     output:
-        vectors="results/models/{name}/" + VECTORS_FILE,
-        record="results/models/{name}/" + RECORD_FILE,
+        vectors=f"results/models/{{name}}/{VECTORS_FILE}",
+        record=f"results/models/{{name}}/{RECORD_FILE}",
     log:
         "results/logs/train/{name}.log",
     priority: longest_first(stage=1)
