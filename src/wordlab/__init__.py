@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wordlab import models as models
     from wordlab.api.comparing import compare as compare
     from wordlab.api.comparing import compare_groups as compare_groups
     from wordlab.api.lookups import load_vectors as load_vectors

@@ -267,9 +267,16 @@ def main():
             print(f"wrote {_file(name).relative_to(EXPECTED)}")
     if faults := [*filter(None, (fault(name, outputs[name]) for name in NAMES))]:
         sys.exit("\n".join(faults))
-    if WIDTH > 8:  # this CPU can stand in for one with narrower registers
-        narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
-        sys.exit(subprocess.call([sys.executable, *sys.orig_argv[1:]], env=os.environ | narrow))
+    if "NUMBA_CPU_FEATURES" not in os.environ:
+        sys.exit(
+            subprocess.call([sys.executable, *sys.orig_argv[1:]], env=os.environ | _other_width())
+        )
+
+
+def _other_width():
+    """The kernels look for AVX-512 among the features, and LLVM obeys the last mention of it."""
+    features = "+avx,+avx2,+fma" + ",+avx512f,-avx512f" * (WIDTH == 8)
+    return {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": features}
 
 
 if __name__ == "__main__":
