@@ -88,7 +88,7 @@ def _count_words(
         np.zeros(words.stop + 1, np.int64),
         np.empty(words.stop + 2, np.int32),
     )
-    batch = neighbours.Batch(np.empty(batch_size, RECORD), np.empty(batch_size, np.uint16))
+    batch = neighbours.RecordBuffer(np.empty(batch_size, RECORD), np.empty(batch_size, np.uint16))
     word = words.start
     while word < words.stop:
         word, size = neighbours.count_rows(sample.tokens, occurrences, word, tally, batch)

@@ -34,7 +34,7 @@ class Tally(NamedTuple):
     met: NDArray[np.int32]  # the neighbours whose sums are not zero
 
 
-class Batch(NamedTuple):
+class RecordBuffer(NamedTuple):
     records: NDArray[np.void]
     tiles: NDArray[np.uint16]
 
@@ -55,7 +55,11 @@ def find_occurrences(tokens: NDArray[np.int32], first: int, cursors: Longs, plac
 
 @kernel
 def count_rows(
-    tokens: NDArray[np.int32], occurrences: Occurrences, word: int, tally: Tally, batch: Batch
+    tokens: NDArray[np.int32],
+    occurrences: Occurrences,
+    word: int,
+    tally: Tally,
+    batch: RecordBuffer,
 ) -> tuple[int, int]:
     """Count X[i, :i + 1] from `word` on, while there is room. Return the next word and the size."""
     first, starts, places = occurrences
@@ -96,7 +100,7 @@ def _add_neighbours(tokens: NDArray[np.int32], place: int, tally: Tally, met: in
 
 
 @inline
-def _emit_row(word: int, tally: Tally, met: int, batch: Batch, size: int) -> int:
+def _emit_row(word: int, tally: Tally, met: int, batch: RecordBuffer, size: int) -> int:
     for neighbour in tally.met[:met]:
         count = tally.sums[neighbour] / UNIT
         tally.sums[neighbour] = 0
@@ -108,7 +112,7 @@ def _emit_row(word: int, tally: Tally, met: int, batch: Batch, size: int) -> int
 
 
 @inline
-def _emit(row: int, column: int, count: float, batch: Batch, size: int) -> int:
+def _emit(row: int, column: int, count: float, batch: RecordBuffer, size: int) -> int:
     """Write the cell, and keep it if its diagonal is a stored one."""
     classes = np.uint32(CLASSES)
     diagonal = np.uint32(column + row * (CLASSES - 1)) % classes
@@ -120,7 +124,7 @@ def _emit(row: int, column: int, count: float, batch: Batch, size: int) -> int:
 
 
 @kernel
-def deal(batch: Batch, size: int, tile_starts: Longs, dealt: NDArray[np.void]) -> None:
+def deal(batch: RecordBuffer, size: int, tile_starts: Longs, dealt: NDArray[np.void]) -> None:
     """Group the records by tile. `tile_starts` comes in as zeros, one more than the tiles."""
     for tile in batch.tiles[:size]:
         tile_starts[tile] += 1

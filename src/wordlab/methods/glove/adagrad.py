@@ -56,14 +56,14 @@ _VECTOR_SUM_GAIN = _VECTOR_STEP + 2 * WIDTH
 SCRATCH_FLOATS = _VECTOR_SUM_GAIN + 2 * WIDTH
 
 
-class Model(NamedTuple):
+class Parameters(NamedTuple):
     """Indexed by [side * CLASSES + class, place], with side 0 for words and 1 for contexts."""
 
     vectors: Floats
     scalars: Floats
 
 
-class Rule(NamedTuple):
+class Formula(NamedTuple):
     rate: float
     log_x_max: float
     exponent: float
@@ -72,7 +72,7 @@ class Rule(NamedTuple):
     strip: int
 
 
-class Schedule(NamedTuple):
+class Diagonals(NamedTuple):
     """Diagonals in training order, and room for the cost of each of their tiles."""
 
     diagonals: NDArray[np.int64]
@@ -82,11 +82,11 @@ class Schedule(NamedTuple):
 @kernel
 def train_diagonals(
     board: Board,
-    model: Model,
+    model: Parameters,
     records: NDArray[np.void],
     tile_starts: NDArray[np.int64],
-    rule: Rule,
-    schedule: Schedule,
+    formula: Formula,
+    schedule: Diagonals,
     scratch: Floats,
 ) -> None:
     while True:
@@ -103,7 +103,7 @@ def train_diagonals(
             records[tile_starts[tile] : tile_starts[tile + 1]],
             (model.vectors[rows], model.vectors[columns]),
             (model.scalars[rows], model.scalars[columns]),
-            rule,
+            formula,
             address(scratch[first_class], 0),
         )
         finish_task(board)
@@ -111,27 +111,29 @@ def train_diagonals(
 
 @inline
 def _train_tile(
-    records: NDArray[np.void], vectors: Sides, scalars: Sides, rule: Rule, scratch: Pointer
+    records: NDArray[np.void], vectors: Sides, scalars: Sides, formula: Formula, scratch: Pointer
 ) -> float:
     """Each batch takes three passes: measure its records, work out their steps, take those."""
-    cost, stride, last = 0.0, rule.stride, len(records) - 1
+    cost, stride, last = 0.0, formula.stride, len(records) - 1
     for start in range(0, len(records), WIDTH):
         size = min(WIDTH, len(records) - start)
         # Each pass fetches one side of the next batch, which spreads the memory traffic.
         i = 0
         while i < WIDTH:
             coming = records[np.uint64(min(start + WIDTH + i, last))]
-            prefetch_row(_rows(vectors, rule.stride, coming)[0], stride, rule.strip)
-            _measure(records[np.uint64(min(start + i, last))], vectors, scalars, rule, scratch, i)
+            prefetch_row(_rows(vectors, formula.stride, coming)[0], stride, formula.strip)
+            _measure(
+                records[np.uint64(min(start + i, last))], vectors, scalars, formula, scratch, i
+            )
             i = rolled(i + 1)
-        cost += _work_out_steps(scratch, size, rule)
+        cost += _work_out_steps(scratch, size, formula)
         i = 0
         while i < size:
             coming = records[np.uint64(min(start + WIDTH + i, last))]
-            prefetch_row(_rows(vectors, rule.stride, coming)[1], stride, rule.strip)
+            prefetch_row(_rows(vectors, formula.stride, coming)[1], stride, formula.strip)
             for own in _rows(scalars, SCALARS, coming):
                 prefetch(own, 0)
-            _step(records[np.uint64(start + i)], vectors, scalars, rule, scratch, i)
+            _step(records[np.uint64(start + i)], vectors, scalars, formula, scratch, i)
             i = rolled(i + 1)
     return cost
 
@@ -143,18 +145,18 @@ def _rows(sides: Sides, width: int, record: np.void) -> tuple[Pointer, Pointer]:
 
 @inline
 def _measure(
-    record: np.void, vectors: Sides, scalars: Sides, rule: Rule, scratch: Pointer, i: int
+    record: np.void, vectors: Sides, scalars: Sides, formula: Formula, scratch: Pointer, i: int
 ) -> None:
     """Note what the steps of record i depend on: its products, count, biases and sums."""
-    word, context = _rows(vectors, rule.stride, record)
+    word, context = _rows(vectors, formula.stride, record)
     product = word_square = context_square = splat(0.0)
     column = 0
-    while column < rule.stride:
-        for k in range(rule.strip):
+    while column < formula.stride:
+        for k in range(formula.strip):
             w, c = load(word, column + k * WIDTH), load(context, column + k * WIDTH)
             product = fma(w, c, product)
             word_square, context_square = fma(w, w, word_square), fma(c, c, context_square)
-        column += rule.strip * WIDTH
+        column += formula.strip * WIDTH
     store(scratch, _PRODUCTS + i * WIDTH, product)
     store(scratch, _SQUARES + i * WIDTH, word_square)
     store(scratch, _SQUARES + (WIDTH + i) * WIDTH, context_square)
@@ -167,11 +169,12 @@ def _measure(
 
 
 @inline
-def _work_out_steps(scratch: Pointer, size: int, rule: Rule) -> float:
+def _work_out_steps(scratch: Pointer, size: int, formula: Formula) -> float:
     """From what was measured, fill in the steps and the gains of the sums. Return the cost."""
     log_count = log(load(scratch, _COUNT))
     weight = exp(
-        where_less(log_count, rule.log_x_max, log_count - rule.log_x_max, 0.0) * rule.exponent
+        where_less(log_count, formula.log_x_max, log_count - formula.log_x_max, 0.0)
+        * formula.exponent
     )
     biases = load(scratch, _BIAS) + load(scratch, _BIAS + WIDTH)
     shortfall = log_count - biases - sums(address(scratch, _PRODUCTS))
@@ -186,9 +189,9 @@ def _work_out_steps(scratch: Pointer, size: int, rule: Rule) -> float:
         at = side * WIDTH
         store(scratch, _BIAS_STEP + at, descent / sqrt(load(scratch, _BIAS_SUM + at) + square))
         other_square = sums(address(scratch, _SQUARES + (1 - side) * WIDTH * WIDTH))
-        rates[side] = rule.rate / sqrt(load(scratch, _VECTOR_SUM + at))
+        rates[side] = formula.rate / sqrt(load(scratch, _VECTOR_SUM + at))
         reach = fma(rates[side] * weight, other_square, reach)
-        gain = square * other_square * (rule.rate * rule.rate / rule.vector_size)
+        gain = square * other_square * (formula.rate * formula.rate / formula.vector_size)
         store(scratch, _VECTOR_SUM_GAIN + at, gain)
 
     damping = where_less(reach, 1.0, 1.0, where_less(reach, MOST_DAMPING, reach, MOST_DAMPING))
@@ -199,19 +202,19 @@ def _work_out_steps(scratch: Pointer, size: int, rule: Rule) -> float:
 
 @inline
 def _step(
-    record: np.void, vectors: Sides, scalars: Sides, rule: Rule, scratch: Pointer, i: int
+    record: np.void, vectors: Sides, scalars: Sides, formula: Formula, scratch: Pointer, i: int
 ) -> None:
     """w += step * c and c += step * w, and likewise for the biases and the sums."""
-    word, context = _rows(vectors, rule.stride, record)
+    word, context = _rows(vectors, formula.stride, record)
     word_step = splat(scratch[_VECTOR_STEP + i])
     context_step = splat(scratch[_VECTOR_STEP + WIDTH + i])
     column = 0
-    while column < rule.stride:
-        for k in range(rule.strip):
+    while column < formula.stride:
+        for k in range(formula.strip):
             w, c = load(word, column + k * WIDTH), load(context, column + k * WIDTH)
             store(word, column + k * WIDTH, fma(word_step, c, w))
             store(context, column + k * WIDTH, fma(context_step, w, c))
-        column += rule.strip * WIDTH
+        column += formula.strip * WIDTH
     for side in range(2):
         own, at = _rows(scalars, SCALARS, record)[side], side * WIDTH + i
         own[BIAS] += scratch[_BIAS_STEP + at]

@@ -30,7 +30,7 @@ class GloveTrainer:
         self.epochs = settings["epochs"]
         self.work_per_epoch = records.index["records"]
         self.steps_per_epoch = count_steps(self.work_per_epoch / _STEP_RECORDS, CLASSES, settings)
-        self._rule = adagrad.Rule(
+        self._formula = adagrad.Formula(
             rate=float(settings["alpha"]),
             log_x_max=math.log(settings["x_max"]),
             exponent=float(settings["weight_exponent"]),
@@ -56,8 +56,8 @@ class GloveTrainer:
         return by_class[ids % CLASSES, ids // CLASSES]
 
     def _train(self, diagonals: NDArray[np.int64]) -> float:
-        schedule = adagrad.Schedule(diagonals, np.zeros(len(diagonals) * CLASSES))
-        inputs = self._model, self._records.mapped(), self._records.tile_starts, self._rule
+        schedule = adagrad.Diagonals(diagonals, np.zeros(len(diagonals) * CLASSES))
+        inputs = self._model, self._records.mapped(), self._records.tile_starts, self._formula
         self._team.share(
             adagrad.train_diagonals,
             [CLASSES],
@@ -74,11 +74,11 @@ def make_trainer(settings: Settings, inputs: Inputs, team: Team) -> GloveTrainer
     return GloveTrainer(settings, inputs.records, team)
 
 
-def _starting_model(words: int, size: int, seed: int) -> adagrad.Model:
+def _starting_model(words: int, size: int, seed: int) -> adagrad.Parameters:
     rng = np.random.default_rng([seed, 0])
     shape = (2 * CLASSES, math.ceil(words / CLASSES))
     vectors = padded_rows(math.prod(shape), size)
     fill_uniform(vectors, size, 0.5 / size, rng)
     scalars = np.ones((*shape, adagrad.SCALARS), np.float32)
     scalars[:, :, adagrad.BIAS] = rng.uniform(-0.5 / size, 0.5 / size, shape)
-    return adagrad.Model(vectors.reshape(*shape, -1), scalars)
+    return adagrad.Parameters(vectors.reshape(*shape, -1), scalars)

@@ -65,7 +65,7 @@ class Workspace(NamedTuple):
     scratch: Floats
 
 
-class Tally(NamedTuple):
+class Totals(NamedTuple):
     loss: Vector
     predictions: int
     drawn: int  # where the next negatives stand in the pool
@@ -160,7 +160,7 @@ def train_lane(
     if recipe.is_positional:
         normalise(positions, text.window, rule)
 
-    tally, block, blocks = Tally(splat(0.0), 0, 0), no_block(examples), 0
+    totals, block, blocks = Totals(splat(0.0), 0, 0), no_block(examples), 0
     while block.stop < examples.last:
         before, block = block, next_block(examples, block)
         if recipe.is_positional and block.radius != before.radius:
@@ -170,12 +170,12 @@ def train_lane(
         prefetch(examples.outputs, block.right + 4 * LINE)
         prefetch(rows_needed, block.right + 4 * LINE)
         if block.right - block.left > 1:
-            tally = _train_block(examples, block, recipe, batch, pool, positions, rule, tally)
+            totals = _train_block(examples, block, recipe, batch, pool, positions, rule, totals)
             if recipe.is_positional and blocks % WEIGHT_PERIOD == 0:
                 move_weights(examples, block, positions, rule)
             blocks += 1
     fetch_first(rule.queue, sizes[_ROWS], sizes[_ROWS])  # the merge reads every copy
-    return total(tally.loss), tally.predictions
+    return total(totals.loss), totals.predictions
 
 
 @inline
@@ -211,10 +211,10 @@ def _train_block(
     pool: Pointer,
     positions: Positions,
     rule: Rule,
-    tally: Tally,
-) -> Tally:
+    totals: Totals,
+) -> Totals:
     """CBOW makes one batch of a block. Skip-gram makes one of each band, from the centres out."""
-    loss, predictions, drawn = tally
+    loss, predictions, drawn = totals
     near, size = 0, block.stop - block.first
     while near < block.radius:
         far, sets = block.radius, 1
@@ -236,4 +236,4 @@ def _train_block(
         scatter_weighted(examples, block, positions, rule)
     elif not recipe.is_skipgram:
         cbow.scatter(examples, block, positions.spare, rule)
-    return Tally(loss, predictions, drawn)
+    return Totals(loss, predictions, drawn)

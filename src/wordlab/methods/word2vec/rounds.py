@@ -18,7 +18,7 @@ from wordlab.methods.word2vec.one_lane import Workspace, prepare_lane, train_lan
 from wordlab.methods.word2vec.recipe import Recipe
 
 
-class Schedule(NamedTuple):
+class Turns(NamedTuple):
     """Chunks in training order, with a learning rate for each, and room for what they find."""
 
     seed: int
@@ -38,12 +38,12 @@ def train_rounds(
     board: Board,
     text: Text,
     recipe: Recipe,
-    schedule: Schedule,
+    turns: Turns,
     lanes: Lanes,
     copies: Copies,
     workspace: Workspace,
 ) -> None:
-    rounds, pages = len(schedule.chunks) // LANES, len(lanes.shared)
+    rounds, pages = len(turns.chunks) // LANES, len(lanes.shared)
     while True:
         round_, phase, task = take_task(board)
         if round_ < 0:
@@ -54,13 +54,11 @@ def train_rounds(
                 merge_pages(lanes, copies, task - LANES, recipe.strip)
         elif phase == 0:
             if round_ < rounds:
-                prepare_lane(
-                    text, recipe, schedule.seed, schedule.chunks[turn], task, lanes, workspace
-                )
+                prepare_lane(text, recipe, turns.seed, turns.chunks[turn], task, lanes, workspace)
         elif phase == 1:
             find_shared_rows(lanes, pages * task // LANES, pages * (task + 1) // LANES)
         else:
-            seed = ~schedule.seed - (schedule.chunks[turn] << 20)
-            found = train_lane(text, recipe, seed, schedule.rates[turn], task, lanes, workspace)
-            schedule.losses[turn], schedule.predictions[turn] = found
+            seed = ~turns.seed - (turns.chunks[turn] << 20)
+            found = train_lane(text, recipe, seed, turns.rates[turn], task, lanes, workspace)
+            turns.losses[turn], turns.predictions[turn] = found
         finish_task(board)

@@ -18,7 +18,7 @@ from wordlab.methods.word2vec.lanes import LANES, make_lanes
 from wordlab.methods.word2vec.merge import make_copies
 from wordlab.methods.word2vec.one_lane import make_workspace
 from wordlab.methods.word2vec.recipe import make_recipe
-from wordlab.methods.word2vec.rounds import Schedule, round_phases, train_rounds
+from wordlab.methods.word2vec.rounds import Turns, round_phases, train_rounds
 from wordlab.vocabulary.encoded import EncodedSample
 
 _STEP_OPERATIONS = 2e10  # about a second on two cores, and long beside Python's part on sixteen
@@ -75,11 +75,11 @@ class NativeTrainer:
             return word_beside_context(self.words, self.contexts, self._counts)
         return word_plus_context(self.words, self.contexts)
 
-    def _schedule(self, epoch: int, first: int, stop: int) -> Schedule:
+    def _schedule(self, epoch: int, first: int, stop: int) -> Turns:
         turns = LANES * self._rounds
         seed, order = _draw_epoch(self._settings["seed"], epoch, turns, self._recipe.neighbours)
         rates = learning_rate(self._settings, epoch + np.arange(first, stop) / turns)
-        return Schedule(
+        return Turns(
             seed=seed,
             chunks=order[first:stop],
             rates=rates.astype(np.float32),
@@ -87,7 +87,7 @@ class NativeTrainer:
             predictions=np.zeros(stop - first, np.int64),
         )
 
-    def _train(self, schedule: Schedule) -> None:
+    def _train(self, schedule: Turns) -> None:
         phases = round_phases(self._recipe)
         tasks = len(schedule.chunks) // LANES * sum(phases) + phases[0]  # and the last merge
         arguments = self._text, self._recipe, schedule, self._lanes, self._copies, self._workspace
