@@ -140,7 +140,7 @@ def test_an_authors_texts_can_be_kept_together():
         (pd.DataFrame({"text": TEXTS}), HALF, "texts: is of type DataFrame"),
         (TEXTS[:20], [0, 1] * 9, "20 texts and 18 labels"),
         (TEXTS[:20], [None, " ", np.nan, pd.NA] * 5, "every label is empty"),
-        (TEXTS[:20], ["Whig", "whig "] * 10, "one group, 'Whig'"),
+        (TEXTS[:20], ["Whig", "whig ", "\uff37hig", "WHIG"] * 5, "one group, 'Whig'"),
         (TEXTS[:20], ["a"] * 19 + ["b"], "need 5 each, and 'a' has 19, 'b' has 1"),
         ([f"text {n}" for n in range(505)], np.arange(505) // 5, "101 groups, and the limit"),
         (pd.Series(TEXTS), pd.Series(HALF).sort_values(), "different orders"),

@@ -24,14 +24,14 @@ def as_given(labels: Sequence[str], ordered: bool = False) -> Grouping:
 
 
 def by_label(labels: Sequence[str]) -> Grouping:
-    """Numbers are put in order. Labels that differ only in case or spacing are one group."""
+    """Numbers are put in order. Labels that differ only in case, width or spacing are one group."""
     if labels and all(isfinite(_float(label)) for label in labels):
         return as_given(sorted(labels, key=float), ordered=True)
     places: dict[str, int] = {}
     names: list[str] = []
     group_of = {}
     for label in labels:
-        key = " ".join(unicodedata.normalize("NFC", label).casefold().split())
+        key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
         group_of[label] = places.setdefault(key, len(places))
         if len(places) > len(names):
             names.append(label)

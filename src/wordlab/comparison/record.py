@@ -4,8 +4,6 @@ from dataclasses import asdict, dataclass, field
 from math import floor, log10
 from typing import Any, Self
 
-from wordlab.terminal.plurals import counted
-
 _LEFT_OUT_NAMED = 5
 
 
@@ -116,10 +114,10 @@ class GroupComparison:
         near = [one.word for one in self.words if one.p and one.p <= limit and not one.changed]
         if not (near := [word for word in self.named if word in near]):
             return None
+        chosen = f"these {len(self.named)} words" if self.named[1:] else "this word"
         return (
-            f"A mark allows for all the words tested. If you chose your "
-            f"{counted(len(self.named), 'word')} before you saw any result, a p of {limit:.2g} "
-            f"is enough, which holds for: {', '.join(near)}."
+            f"A mark allows for all the words tested. If you chose {chosen} before you saw any "
+            f"result, a p of {limit:.2g} is enough, which holds for: {', '.join(near)}."
         )
 
     def to_json(self) -> dict[str, Any]:

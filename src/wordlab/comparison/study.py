@@ -3,19 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import batched
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.comparison.collection import Collection
-from wordlab.comparison.contexts import Contexts, Places, Vectors
+from wordlab.comparison.contexts import Contexts, Places
 from wordlab.comparison.excerpts import Excerpts
 from wordlab.comparison.record import Group, GroupComparison, Passage, WordResult
 from wordlab.comparison.usage import FEWEST_DOCUMENTS
 from wordlab.comparison.verdicts import Groups, Verdicts
 from wordlab.kernels.blas import one_blas_thread
 from wordlab.vectors.nearest import unit_rows
+from wordlab.vectors.ranking import best_places
 from wordlab.vectors.words import WordVectors
 from wordlab.vocabulary.splitting import split_texts
 
@@ -39,11 +41,9 @@ class Study:
         self.collection = collection
         self._in_model = len(vectors)
         spellings = dict(zip(named, split_texts(named, settings).lists(), strict=True))
-        self.named = [*dict.fromkeys("_".join(words) or word for word, words in spellings.items())]
-        self._no_words = {
-            "_".join(words) or word for word, words in spellings.items() if len(words) != 1
-        }
-        self._no_words -= vectors.rows.keys()
+        parts = {"_".join(words) or word: len(words) for word, words in spellings.items()}
+        self.named = list(parts)
+        self._no_words = {word for word in parts if parts[word] != 1} - vectors.rows.keys()
         # A named word that the model lacks gets a row of zeros, so that it is still counted.
         more = [word for word in self.named if word not in vectors.rows]
         zeros = np.zeros((len(more), vectors.dimensions), np.float32)
@@ -105,10 +105,8 @@ class Study:
                 "is not one word of the model: it is a stop word, or the token rule drops or "
                 "splits it (phrases=true joins common phrases)"
             )
-        near = [other for other in self.vectors.near_spellings(word) if other != word]
-        return "is not in the text of any group" + f"; near spellings: {', '.join(near)}" * bool(
-            near
-        )
+        near = ", ".join(other for other in self.vectors.near_spellings(word) if other != word)
+        return "is not in the text of any group" + (near and f"; near spellings: {near}")
 
     def passages(self, word: str, count: int) -> dict[str, list[Passage]]:
         """For each group, the uses most like its own and least like the others' come first."""
@@ -176,18 +174,17 @@ class Study:
         """In each group, its words that keep the company most like this word's there."""
         candidates, in_group = self._candidates
         found: list[dict[str, list[str]]] = [{} for _ in rows]
-        for first in range(0, len(rows), _WORDS_AT_ONCE):
-            usages = {
-                n: self._groups.usage(rows[n]) for n in range(len(rows))[first:][:_WORDS_AT_ONCE]
-            }
+        for some in batched(range(len(rows)), _WORDS_AT_ONCE, strict=False):
+            usages = {n: self._groups.usage(rows[n]) for n in some}
             for group in np.flatnonzero(self.collection.compared).tolist():
                 if not (asked := [n for n, own in usages.items() if group in own.groups]):
                     continue
                 means = [usages[n].means[usages[n].groups.searchsorted(group)] for n in asked]
                 words = np.flatnonzero(in_group[:, group])
                 cosines = np.array(means) @ candidates[words].T
-                for n, best in zip(asked, _best(cosines, NEIGHBOURS + 1).tolist(), strict=True):
-                    near = [self.vectors.words[row] for row in words[best] if row != rows[n]]
+                for n, own in zip(asked, cosines, strict=True):
+                    best = words[best_places(own, NEIGHBOURS + 1)].tolist()
+                    near = [self.vectors.words[row] for row in best if row != rows[n]]
                     found[n][self.collection.names[group]] = near[:NEIGHBOURS]
         return found
 
@@ -206,12 +203,3 @@ class Study:
 
 def _spread(places: Places, most: int) -> Places:
     return places[:: len(places) // most + 1]
-
-
-def _best(scores: Vectors, count: int) -> Places:
-    """The columns of each row's highest scores, in order. This is quicker than a partition."""
-    best = np.empty((len(scores), min(count, scores.shape[1])), np.int64)
-    for column in best.T:
-        column[:] = scores.argmax(axis=1)
-        scores[np.arange(len(scores)), column] = -np.inf
-    return best

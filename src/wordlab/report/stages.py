@@ -6,4 +6,4 @@ PAGE_FILE = "report.html"
 EXHIBIT_FOLDERS = ("figures", "tables")  # the report names the files in these as it goes
 
 TABLES = Stage("tables", revision=3, files=("summary.csv", "categories.csv", "vocabulary.csv"))
-REPORT = Stage("report", revision=7, files=(PAGE_FILE,))
+REPORT = Stage("report", revision=8, files=(PAGE_FILE,))
