@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from wordlab.corpus.empty_cells import is_empty_cell
 from wordlab.corpus.formats.articles import whole_articles
-from wordlab.corpus.formats.empty_cells import is_empty_cell
 from wordlab.corpus.formats.reading import as_chunks
 from wordlab.corpus.tokens.token_lists import TOKENS_IN_A_CHUNK, token_lines
 from wordlab.errors import WordlabError

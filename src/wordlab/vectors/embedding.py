@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.corpus.formats.empty_cells import is_empty_cell
+from wordlab.corpus.empty_cells import is_empty_cell
 from wordlab.errors import WordlabError
 from wordlab.vectors.nearest import unit_rows
 
