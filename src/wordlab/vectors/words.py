@@ -212,7 +212,7 @@ class WordVectors:
         matrix = np.empty((len(words), self.dimensions), np.float32)
         matrix[known] = self[compress(words, known)]
         if unknown := [fold(_text(word)) for word in compress(words, ~known)]:
-            matrix[~known] = self._guesser.guess(unknown) * self._usual_length()
+            matrix[~known] = self._guesser.guess(unknown) * self._usual_length
         return matrix
 
     def save(self, path: AnyPath) -> None:
@@ -249,6 +249,7 @@ class WordVectors:
     def _guesser(self) -> Guesser:
         return Guesser(self.folded, self.matrix)
 
+    @property
     def _usual_length(self) -> float:
         """A guess gets this length, so that it weighs like a known word in a sum."""
         lengths = row_lengths(self.matrix)
