@@ -17,6 +17,7 @@ from xopen import xopen
 
 from benchmarks.bench import SCRIPTS
 from benchmarks.measuring import run
+from wordlab.corpus.tokens.stages import COUNT_FILE
 from wordlab.vocabulary.encoded import ARTICLE_END, EncodedSample
 
 ARTICLES_IN_PARTS = [562_365] * 10 + [5]
@@ -68,12 +69,12 @@ def main() -> None:
     with TemporaryDirectory(dir=parser.parse_args().scratch) as name:
         folder = Path(name)
         parts = generate(folder)
-        counts = [part.with_suffix(".json") for part in parts]
+        counts = [part.with_suffix(".count") / COUNT_FILE for part in parts]
         tokenised = [part.with_suffix(".ids") for part in parts]
         counting: list[list[object]] = []
         tokenising: list[list[object]] = []
         for number, part in enumerate(parts):
-            counting.append(["--part", part, "--output", counts[number]])
+            counting.append(["--part", part, "--output", counts[number].parent])
             sampling = ["--earlier", *counts[:number], "--ratio", 1, "--sample-seed", 42]
             tokenising.append(["--part", part, *sampling, "--output", tokenised[number]])
         run_stage("count articles", "count_articles.py", counting)
