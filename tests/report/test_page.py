@@ -204,6 +204,7 @@ def test_one_model_led_by_a_users_pairs(english, page, tmp_path):
         pretrained=[],
         chosen_exam="rated",
         on_starter=True,
+        manifest=english.run.manifest | {"comparisons": []},
     )
     write_report(run, tmp_path)
     show(page, tmp_path)
