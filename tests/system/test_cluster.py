@@ -107,6 +107,9 @@ def test_a_cancelled_training_resumes_with_more_time_and_memory(slurm, tmp_path)
         baseline={"ratio": 1, "epochs": 150, "sample": 0},
         experiments={"only": {}},
     )
+    # This time with Snakemake's own command.
+    cluster.command = [WORKFLOW / "build/slurm-venv/bin/snakemake", "-s", WORKFLOW / "Snakefile"]
+    cluster.command += [f"--profile={WORKFLOW}/profiles/slurm", *OPTIONS[1:]]
     run = cluster.start("tables", "--set-threads", "train=1")
     wait_until(lambda: list(cluster.folder.glob("results/models/*/checkpoint.npz")), 600)
     job, *first = output_of("squeue --noheader --format=%i,%m,%l").strip().split(",")
