@@ -29,6 +29,8 @@ rule tables:
     input:
         models=expand(rules.train.output, name=plan.models),
         tables=rules.publish_tables.output,
+        text=finished(products.CleanedDump, products.ArticleCount, products.TokenIds),
+        samples=finished(products.Sample, products.Cooccurrence, products.Cloze),
     localrule: True
 
 
@@ -37,6 +39,7 @@ rule report:
     input:
         rules.tables.input,
         rules.publish_report.output,
+        finished(products.PlannedComparison),
     localrule: True
 
 

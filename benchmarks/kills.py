@@ -40,7 +40,7 @@ def trial(config: dict[str, Any], scratch: Path, kills: int, seed: int) -> Outco
     duration, expected = time.monotonic() - started, _digests(calm)
 
     chance, outcome, finished = random.Random(seed), Outcome(), False
-    while outcome.kills < kills or not finished:
+    while not outcome.faults and (outcome.kills < kills or not finished):
         if finished:
             shutil.rmtree(stormy / "results")
         moment = chance.uniform(0, duration / 2) if outcome.kills < kills else None
@@ -87,7 +87,9 @@ def _digests(folder: Path) -> dict[str, str]:
 def _faults(folder: Path, expected: dict[str, str]) -> list[str]:
     found = _digests(folder)
     faults = [
-        f"{name} differs" for name in expected | found if found.get(name) != expected.get(name)
+        f"{name} {'differs' if name in found else 'is missing'}"
+        for name in expected | found
+        if found.get(name) != expected.get(name)
     ]
     leftovers = [*folder.rglob("checkpoint*"), *folder.rglob(".partial*")]
     return faults + [f"{path.relative_to(folder)} was left behind" for path in leftovers]
@@ -106,13 +108,15 @@ def main() -> None:
         "baseline": {"ratio": args.ratio, "epochs": args.epochs},
         "experiments": {"architecture": {"method": ["skipgram", "glove"]}},
     }
-    with tempfile.TemporaryDirectory() as scratch:
-        outcome = trial(config, Path(scratch), args.kills, args.seed)
+    scratch = Path(tempfile.mkdtemp())
+    outcome = trial(config, scratch, args.kills, args.seed)
     print(
         f"{outcome.kills} kills, {outcome.resumed} trainings resumed from a checkpoint, "
         f"{outcome.finished} runs finished and compared, {len(outcome.faults)} faults"
     )
-    sys.exit("\n".join(outcome.faults) or 0)
+    if outcome.faults:
+        sys.exit("\n".join([*outcome.faults, f"Both runs are kept in {scratch}"]))
+    shutil.rmtree(scratch)
 
 
 if __name__ == "__main__":

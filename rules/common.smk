@@ -87,17 +87,25 @@ def reads(get):
 
 
 def made(get):
-    """Inputs that are other products or downloads, which no date makes newer."""
+    """Inputs that are other products or downloads. Their dates rerun no finished job."""
     return lambda wildcards: files_for(plan.products[wildcards.name], get(product_of(wildcards)))
 
 
 def files_for(product, sources):
     files = [file for one in sources if isinstance(one, products.Product) for file in one.files]
     files += [str(one.path) for one in sources if one in DOWNLOADS.values()]
+    if not product.exists():
+        return files
     # Snakemake would rerun a finished job if it made one of these again, for another job.
-    if product.exists() and not is_forced(product):
-        files = [file for file in files if Path(file).exists()]
-    return ancient(files)
+    return ancient([file for file in files if is_forced(product) or Path(file).exists()])
+
+
+def finished(*kinds):
+    """Plain inputs for a target. When one is made again, as after a kill, Snakemake only follows
+    the edges from it, and would overlook all that is missing beyond an ancient one.
+    """
+    found = (one for kind in kinds for one in plan.all(kind).values())
+    return [file for one in found if one.exists() for file in one.files]
 
 
 def is_forced(product):

@@ -189,6 +189,14 @@ def test_deleted_working_files_are_made_when_needed_and_retrain_nothing(copied):
     assert copied.pending() == needed + SCORING + ONE_MODEL
 
 
+def test_an_early_job_that_runs_again_hides_no_missing_result(copied):
+    """As after a kill between a job's last write and Snakemake's note that it has finished."""
+    next(copied.folder.glob("results/models/*glove*/vectors.bin")).unlink()
+    assert copied.pending("--forcerun", "tokenise") == SUMMING_UP + ONE_MODEL + Counter(tokenise=1)
+    shutil.rmtree(copied.folder / "results/work/samples")
+    assert copied.pending("--forcerun", "tokenise", "--until", "train")["train"] == 1
+
+
 def test_a_forced_training_has_its_sample_made_and_is_scored_again(copied):
     shutil.rmtree(copied.folder / "results/work/samples")
     assert copied.pending("--forcerun", "train") == FROM_VOCABULARY - Counter(cooccur=1)
