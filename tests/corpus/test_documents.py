@@ -58,6 +58,6 @@ def test_plain_text_is_grouped_by_its_file_or_folder(article, text, place):
     write("my/1790/a.txt", "Ox\n\nelk\nemu")
     corpus = resolve("my", {"article": article})
     for by, group in [("file", "my/1790/a.txt"), ("folder", "my/1790"), (None, None)]:
-        assert [*documents(corpus, by)][-1] == (text, Path("my/1790/a.txt"), place, group)
+        assert [*documents(corpus, by)][-1][:4] == (text, Path("my/1790/a.txt"), place, group)
     with pytest.raises(WordlabError, match=r"a\.txt: has no named columns"):
         next(documents(corpus, "year"))

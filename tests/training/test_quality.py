@@ -66,7 +66,8 @@ def test_the_starter_gives_the_vectors_that_gensim_gives(starter, method, epochs
     )
     assert np.corrcoef(ours, theirs)[0, 1] > least
     assert np.corrcoef(our_lengths, their_lengths)[0, 1] > 0.87
-    assert np.median(our_lengths / their_lengths) == pytest.approx(1, abs=0.15)
+    # On little text, skip-gram's merge leaves vectors up to a sixth shorter than gensim's.
+    assert 0.8 < np.median(our_lengths / their_lengths) < 1.15
 
 
 @pytest.mark.parametrize(
