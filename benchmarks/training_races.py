@@ -28,8 +28,11 @@ CORNERS: dict[str, list[float]] = {
 
 
 def word2vec(bench: Bench) -> None:
-    for method, name in METHODS.items():
-        settings = settings_for(method)
+    for method, size in ("skipgram", 100), ("cbow", 100), ("cbow", 300):
+        name, settings = (
+            f"{METHODS[method]} in {size} dimensions",
+            settings_for(method, vector_size=size),
+        )
         peers: dict[str, Contestant] = {GENSIM: partial(_gensim, bench, settings)}
         if bench.pword2vec and method == "skipgram":
             peers["pWord2Vec"] = partial(_pword2vec, bench, settings)

@@ -64,7 +64,7 @@ class Folder(Store):
 
     @contextmanager
     def writing(self, file: str) -> Iterator[IO[bytes]]:
-        with atomic(self.path / file) as partial, partial.open("w+b") as stream:
+        with atomic(self.path / file) as partial, partial.open("wb") as stream:
             yield stream
 
     def reading(self, file: str) -> IO[bytes]:

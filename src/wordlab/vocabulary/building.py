@@ -118,7 +118,7 @@ def _write_sample(
         ids = np.where(lexicon.stopped, UNKNOWN, ids[lexicon.lemmas])
         text = Encoder(lexicon.split, ids).encode(sample, _known_tokens)
     with store.writing(TOKENS_FILE) as file:
-        append_all(file, text, sample.workers)
+        append_all(file, text)
     reasons = {
         "stopword": (ruled > 0) & lexicon.stopped,
         "lemmatized": (ruled > 0) & (lexicon.lemmas != np.arange(len(lexicon))),

@@ -108,7 +108,7 @@ class SampledStrings:
         return chain.from_iterable(part.batches() for part in self.parts)
 
     def _count(self, batch: Batch) -> _Counted:
-        strings = Strings.of_lines(batch.strings)
+        strings = batch.strings
         counts = np.zeros(len(strings), np.int64)
         np.add.at(counts, self._articles(batch)[1], 1)  # `bincount` holds the GIL for longer
         used = counts > 0
@@ -125,7 +125,7 @@ class SampledStrings:
             self._table_sizes.append(len(merged_ids))
 
     def _articles(self, batch: Batch) -> tuple[Draws, NDArray[np.integer]]:
-        draws, lengths, ids, _ = batch
+        draws, lengths, ids, *_ = batch
         kept = (draws < self._draws_below) & (lengths > 1)  # a blank line only draws
         is_cut = self._cut and self._cut[0] in draws
         if kept.all() and not is_cut:

@@ -39,6 +39,11 @@ class Strings:
         return cls(_trimmed(_between(lines, line_bounds(lines))))
 
     @classmethod
+    def between(cls, bounds: NDArray[np.int64], codes: NDArray[np.uint8]) -> Self:
+        """From what `bounds_and_bytes` gave."""
+        return cls(_between(codes, bounds))
+
+    @classmethod
     def joined(cls, pieces: Iterable[Strings]) -> Self:
         return cls(pa.concat_arrays([piece.array for piece in pieces], _POOL))
 
@@ -69,10 +74,8 @@ class Strings:
 
     def bounds_and_bytes(self) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
         _, bounds, codes = self.array.buffers()
-        return (
-            np.frombuffer(bounds, np.int64, len(self) + 1, 8 * self.array.offset),
-            np.frombuffer(codes, np.uint8),
-        )
+        bounds = np.frombuffer(bounds, np.int64, len(self) + 1, 8 * self.array.offset)
+        return bounds, np.frombuffer(codes, np.uint8, bounds[-1])
 
     def sizes(self) -> NDArray[np.int64]:
         """In bytes."""

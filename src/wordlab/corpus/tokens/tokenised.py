@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlab.corpus.tokens.stages import BATCHES_FILE, PART_FILE
+from wordlab.corpus.tokens.strings import Strings
 from wordlab.files.store import Place, dropping_pages, store_at
 
 SIGNATURE = b"wordlab batches\n"  # begins the file, since an empty one cannot be mapped
@@ -20,7 +21,12 @@ class Batch(NamedTuple):
     draws: NDArray[np.float64]  # an article's decides which smaller samples hold it
     lengths: NDArray[np.int64]  # of each article, with the empty string that ends it
     ids: NDArray[np.integer]
-    strings: NDArray[np.uint8]  # one a line
+    string_bounds: NDArray[np.integer]
+    string_bytes: NDArray[np.uint8]
+
+    @property
+    def strings(self) -> Strings:
+        return Strings.between(self.string_bounds.astype(np.int64), self.string_bytes)
 
     def packed(self) -> NDArray[np.uint8]:
         pieces = []

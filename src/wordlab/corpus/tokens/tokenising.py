@@ -16,7 +16,8 @@ from wordlab.corpus.tokens.workers import Workers
 from wordlab.files.store import Place, store_at
 
 # Larger batches repeat fewer strings in their tables, and take more memory on each thread.
-BATCH_BYTES = 1 << 21
+# At this size, the ids of most text still fit in two bytes.
+BATCH_BYTES = 3 << 20
 
 
 def tokenise(
@@ -37,9 +38,7 @@ def tokenise(
     sampled = Sampler(ratio, seed, earlier_articles).sample(blocks)
     with Workers.of(threads) as workers, store.writing(BATCHES_FILE) as file:
         file.write(SIGNATURE)
-        append_all(
-            file, workers.each(partial(_batch, segment), gathered(sampled, Kept.size)), workers
-        )
+        append_all(file, workers.each(partial(_batch, segment), gathered(sampled, Kept.size)))
         store.remove(PART_FILE)  # it must never vouch for a mix of two runs
     store.write_json(PART_FILE, {"files": list(files), "ratio": ratio})
 
@@ -62,9 +61,11 @@ def gathered[Item](items: Iterable[Item], size: Callable[[Item], int]) -> Iterat
 
 def _batch(segment: bool, sampled: list[Kept]) -> NDArray[np.uint8]:
     ids, lengths, strings = split_blocks([kept.lines for kept in sampled], segment)
+    bounds, codes = strings.bounds_and_bytes()
     return Batch(
         np.concatenate([kept.draws for kept in sampled]),
         lengths,
         ids.astype(np.min_scalar_type(len(strings))),
-        np.frombuffer(strings.lines(), np.uint8),
+        bounds.astype(np.min_scalar_type(len(codes))),
+        codes,
     ).packed()
