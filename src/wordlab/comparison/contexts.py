@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wordlab.kernels.alignment import aligned_zeros
 from wordlab.kernels.jit import inline, kernel
-from wordlab.kernels.simd import WIDTH, address, load, rolled, store
+from wordlab.kernels.padded_rows import padded_rows, strip_length
+from wordlab.kernels.simd import WIDTH, address, load, registers, store
 from wordlab.vectors.words import WordVectors
 
 type Vectors = NDArray[np.float32]
@@ -40,7 +40,8 @@ class Contexts:
         self._word_starts = by_word.indptr
         self.counts, self.dimensions = np.diff(by_word.indptr), vectors.dimensions
         weights = (_A / (_A + self.counts / max(len(ids), 1))).astype(np.float32)
-        self._weighted = summable(len(vectors), self.dimensions + 1)
+        self._weighted = padded_rows(len(vectors), self.dimensions + 1)
+        self._strip = strip_length(self.dimensions + 1)
         units = _evened(vectors, self.counts * weights)
         self._weighted[:, : self.dimensions] = units * weights[:, None]
         self._weighted[:, -1] = weights
@@ -87,25 +88,28 @@ class Contexts:
         return sums[: self.dimensions] / (sums[-1] + 1e-6)
 
     def _means(self, firsts: Places, ends: Places) -> tuple[Vectors, Vectors]:
-        sums = summable(len(firsts), self.dimensions + 1)
+        sums = padded_rows(len(firsts), self.dimensions + 1)
         text = (self._positions, self._articles, self._ids, self._starts)
-        _sum_windows(firsts, ends, *text, self._weighted, sums)
+        _sum_windows(firsts, ends, *text, self._weighted, sums, self._strip)
         weights = sums[:, -1] + np.float32(1e-6)  # a word may stand alone
         return sums[:, : self.dimensions] / weights[:, None], weights
 
 
-def summable(rows: int, columns: int) -> Vectors:
-    """Zeros, with rows padded to whole registers for `add_row`."""
-    return aligned_zeros(rows, -(-columns // WIDTH) * WIDTH)
-
-
 @inline
-def add_row(sums: Vectors, to: int, rows: Vectors, row: int) -> None:
+def add_rows(total: Vectors, rows: Vectors, picks: Places, strip: int) -> None:
+    """total += the sum of rows[picks], with a strip of it held in registers meanwhile."""
     width, column = rows.shape[1], 0
-    target, source = address(sums, to * width), address(rows, row * width)
     while column < width:
-        store(target, column, load(target, column) + load(source, column))
-        column = rolled(column + WIDTH)
+        sums = registers(0.0, strip)
+        for k in range(strip):
+            sums[k] = load(total, column + k * WIDTH)
+        for pick in picks:
+            row = address(rows, pick * width + column)
+            for k in range(strip):
+                sums[k] = sums[k] + load(row, k * WIDTH)
+        for k in range(strip):
+            store(total, column + k * WIDTH, sums[k])
+        column += strip * WIDTH
 
 
 def _evened(vectors: WordVectors, weights: NDArray[np.floating]) -> Vectors:
@@ -128,12 +132,13 @@ def _sum_windows(
     starts: Places,
     weighted: Vectors,
     sums: Vectors,
+    strip: int,
 ) -> None:
     """Row i gains the neighbours of the occurrences firsts[i] to ends[i], within their articles."""
     for row in range(len(firsts)):
         for occurrence in range(firsts[row], ends[row]):
             centre, article = positions[occurrence], articles[occurrence]
-            end = min(centre + WINDOW + 1, starts[article + 1])
-            for position in range(max(centre - WINDOW, starts[article]), end):
-                if position != centre:
-                    add_row(sums, row, weighted, ids[position])
+            left = max(centre - WINDOW, starts[article])
+            right = min(centre + WINDOW + 1, starts[article + 1])
+            add_rows(sums[row], weighted, ids[left:centre], strip)
+            add_rows(sums[row], weighted, ids[centre + 1 : right], strip)

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlab.comparison.contexts import Places, Vectors, add_row, summable
+from wordlab.comparison.contexts import Places, Vectors, add_rows
 from wordlab.kernels.jit import kernel
+from wordlab.kernels.padded_rows import padded_rows, strip_length
 
 SHUFFLES = 300
 FALSE_DISCOVERY_RATE = 0.05
@@ -26,7 +27,7 @@ def separations(contexts: Vectors, weights: Vectors, sizes: Places, drawn: Vecto
     of that ratio, which is about normal however many directions the word varies in.
     """
     count, width = contexts.shape
-    rows = summable(count, width + 2)
+    rows = padded_rows(count, width + 2)
     z = rows[:, :width]
     np.multiply(contexts - weights @ contexts / weights.sum(), weights[:, None], out=z)
     rows[:, width], rows[:, width + 1] = weights, np.vecdot(z, z)
@@ -37,8 +38,8 @@ def separations(contexts: Vectors, weights: Vectors, sizes: Places, drawn: Vecto
     order[ends[largest] - sizes[largest] : count - sizes[largest]] += sizes[largest]
     order[count - sizes[largest] :] = np.arange(ends[largest] - sizes[largest], ends[largest])
     others = np.concatenate((sizes[:largest], sizes[largest + 1 :]))
-    sums = summable(len(sizes) * (SHUFFLES + 1), width + 2).reshape(len(sizes), SHUFFLES + 1, -1)
-    _deal(rows, order, others.cumsum(), drawn, sums)
+    sums = padded_rows(len(sizes) * (SHUFFLES + 1), width + 2).reshape(len(sizes), SHUFFLES + 1, -1)
+    _deal(rows, order, others.cumsum(), drawn, sums, strip_length(width + 2))
     sums[-1] = rows.sum(axis=0) - sums[:-1].sum(axis=0)
 
     inverse = 1 / np.maximum(sums[..., width], 1e-6)
@@ -70,14 +71,14 @@ def discoveries(p: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 
 @kernel
-def _deal(rows: Vectors, order: Places, ends: Places, drawn: Vectors, sums: Vectors) -> None:
+def _deal(
+    rows: Vectors, order: Places, ends: Places, drawn: Vectors, sums: Vectors, strip: int
+) -> None:
     """sums[g, s] gains the rows at order[ends[g - 1] : ends[g]] after s Fisher-Yates shuffles."""
     for shuffle in range(sums.shape[1]):
-        group = 0
-        for place in range(ends[-1]):
-            if place == ends[group]:
-                group += 1
-            if shuffle:
-                other = place + int(np.float64(drawn[shuffle - 1, place]) * (len(order) - place))
-                order[place], order[other] = order[other], order[place]
-            add_row(sums, group * sums.shape[1] + shuffle, rows, order[place])
+        for place in range(ends[-1] if shuffle else 0):
+            other = place + int(np.float64(drawn[shuffle - 1, place]) * (len(order) - place))
+            order[place], order[other] = order[other], order[place]
+        for group in range(len(ends)):
+            first = ends[group - 1] if group else 0
+            add_rows(sums[group, shuffle], rows, order[first : ends[group]], strip)
