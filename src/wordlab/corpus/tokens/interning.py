@@ -53,6 +53,7 @@ class Interner:
         """The ids of each piece's strings. They do not depend on the number of threads."""
         if not any(piece.sizes().any() for piece in pieces):  # spares the pass over the rest
             return [np.full(len(piece), LINE_END, np.int32) for piece in pieces]
+        self._shrink()
         if not self._shards:
             first = _Shard(self._found[0], np.array([LINE_END], np.int32))
             empty = _Shard(first.strings[:0], first.ids[:0])
@@ -83,6 +84,10 @@ class Interner:
     def finish(self) -> None:
         """Free the memory that only `intern` needs."""
         del self._shards
+        self._shrink()
+
+    def _shrink(self) -> None:
+        """Else the heap would grow with every call, to several times the size of the strings."""
         if len(self) > _MANY_STRINGS:
             return_freed_memory()
 
