@@ -1,6 +1,5 @@
 """One model in one call: the workflow's stages in this process, with their files in memory."""
 
-import ctypes
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -20,6 +19,7 @@ from wordlab.config.grid import NO_STOP_WORD_FILE, Settings, model_settings
 from wordlab.config.schema import checked, defaults
 from wordlab.cooccurrence.records import Records
 from wordlab.corpus.find.sources import Corpus, resolve
+from wordlab.corpus.tokens.workers import return_freed_memory
 from wordlab.errors import WordlabError
 from wordlab.files.naming import AnyPath
 from wordlab.machine import affordable_mb, usable_cores
@@ -102,7 +102,7 @@ def train_sample(
 
         import_module(method.trainer)
     if sample.statistics["raw_tokens"] > SPILL_BYTES // 4:
-        _return_freed_memory()
+        return_freed_memory()
     records = None
     if window := method.cooccurrence_window(settings):
         from wordlab.cooccurrence.counting import count_cooccurrences
@@ -148,12 +148,6 @@ def prepare(given: Mapping[str, Any], text: Callable[[], Articles | Sequence[Any
 def stop_word_files(settings: Settings) -> list[Path]:
     named = settings["stopwords"]
     return [] if named in NO_STOP_WORD_FILE else [Path(named).expanduser()]
-
-
-def _return_freed_memory() -> None:
-    """glibc would keep the hundred megabytes that reading used, all through the training."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 def _threads(wanted: Any) -> int:
