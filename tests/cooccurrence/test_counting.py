@@ -64,7 +64,8 @@ def test_a_hundred_spills_need_few_open_files_and_change_no_byte(tmp_path, monke
     made = []
     monkeypatch.setattr(counting, "Runs", lambda *given: made.append(Runs(*given)) or made[-1])
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (64, hard))
+    already_open = len([*Path("/dev/fd").iterdir()])  # such as the fonts of earlier tests
+    resource.setrlimit(resource.RLIMIT_NOFILE, (already_open + 30, hard))
     try:
         count_cooccurrences(sample, 10, tmp_path / "disk", 10_000, 1)
     finally:
