@@ -24,6 +24,21 @@ print(times(7, Fixed(sys.argv[1])), "numba" in sys.modules)
 """
 
 
+OWN_NUMBA = """
+assert "scipy.linalg" not in sys.modules
+import numba, numpy
+print(numba.njit(lambda x: numpy.median(x @ x))(numpy.ones((3, 3))))
+"""
+
+
+def test_compiling_imports_little_and_leaves_numba_whole_for_the_users_own_code(tmp_path):
+    (tmp_path / "job.py").write_text(JOB + OWN_NUMBA)
+    command = [sys.executable, tmp_path / "job.py", "2"]
+    environment = os.environ | {"WORDLAB_CACHE": str(tmp_path / "cache")}
+    printed = subprocess.check_output(command, env=environment, text=True).split()
+    assert printed[-2:] == ["True", "3.0"]
+
+
 def test_numba_runs_once_for_jobs_that_start_together_whatever_their_fixed_numbers(tmp_path):
     (tmp_path / "job.py").write_text(JOB)
     environment = os.environ | {"WORDLAB_CACHE": str(tmp_path / "cache")}

@@ -10,6 +10,7 @@ import gc
 import inspect
 import operator
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from itertools import count
@@ -25,9 +26,12 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate
+from numba.cpython import iterators, mathimpl, numbers, rangeobj, tupleobj  # noqa: F401
 from numba.cpython.builtins import do_minmax
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.np import arrayobj, npyimpl  # noqa: F401
 
 from wordlab.kernels import simd
 from wordlab.kernels.arguments import Fixed
@@ -40,7 +44,7 @@ _WORD = ir.IntType(64)
 
 def lower_kernel(function: Function, kinds: tuple[Any, ...]) -> bytes:
     """The bitcode of the module that `machine_code` describes."""
-    with global_compiler_lock, _no_collections():
+    with global_compiler_lock, _no_collections(), _few_imports():
         compiled = _translate(function, tuple(map(_numba_type, kinds)))
         with cpu_target.target_context.push_code_library(compiled.library):
             module = llvm.parse_assembly(str(_entry(compiled, kinds)))
@@ -64,6 +68,23 @@ def _no_collections() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+@contextmanager
+def _few_imports() -> Iterator[None]:
+    """Numba would import all that it can compile, and SciPy. It still does so for other callers."""
+    context = cpu_target.target_context
+
+    def load_numbers_and_arrays() -> None:
+        rtsys.initialize(context)
+        context.install_registry(mathimpl.registry)
+        context.install_registry(npyimpl.registry)
+
+    context.load_additional_registries = load_numbers_and_arrays
+    try:
+        yield
+    finally:
+        del context.load_additional_registries
 
 
 # Translating one function.
@@ -331,4 +352,7 @@ def _flatten(module: llvm.ModuleRef) -> None:
     passes.add_instruction_combine_pass()
     passes.add_simplify_cfg_pass()
     options = llvm.create_pipeline_tuning_options(speed_level=1)
-    passes.run(module, llvm.create_pass_builder(target_machine(), options))
+    with ThreadPoolExecutor(1) as thread:
+        job = thread.submit(passes.run, module, llvm.create_pass_builder(target_machine(), options))
+        gc.collect(0)  # what translating left behind, while LLVM needs no GIL
+        job.result()
