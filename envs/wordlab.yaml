@@ -21,7 +21,7 @@ dependencies:
       - pyarrow==27.0.0
       - pygments==2.21.1
       - pyyaml==6.0.5
-      - regex==2027.1.3
+      - regex==2027.1.8
       - requests==2.34.2
       - scipy==1.18.1
       - simplemma==2.0.0
