@@ -6,6 +6,7 @@ Both sides run one program, with its import changed, and are timed from outside.
 """
 
 import argparse
+import compileall
 import os
 import sys
 from collections import defaultdict
@@ -13,6 +14,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import wordlab
 from benchmarks.measuring import print_header, print_row, run
 from benchmarks.one_call import token_lists
 
@@ -41,6 +43,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
+    # pip does this for gensim and for wordlab, but not for a checkout.
+    compileall.compile_dir(Path(wordlab.__file__).parent, quiet=1)
     times = defaultdict(list)
     with TemporaryDirectory() as scratch:
         text = Path(scratch, "text.txt")
